@@ -1,0 +1,1 @@
+"""Run coding CLIs as named background workers."""

@@ -1,0 +1,1 @@
+"""Plain data. Nothing here does input or output."""

@@ -1,0 +1,13 @@
+"""Errors that carry a message for the person or the parent model."""
+
+
+class Refused(Exception):
+    """A request was turned down and nothing changed. The message says what to do."""
+
+
+class Conflict(Refused):
+    """Files changed in ways that cannot be merged."""
+
+    def __init__(self, message: str, paths: list[str]) -> None:
+        super().__init__(message)
+        self.paths = paths
