@@ -1,0 +1,57 @@
+"""A named worker and its native session."""
+
+from pathlib import Path
+
+from cliworker.model.base import Data
+from cliworker.model.selection import Role, Selection
+
+
+class Lane(Data):
+    """What makes a worker a standing one."""
+
+    duty: str = ""
+    own_folder: bool = True
+    host: str | None = None
+
+
+class Copy(Data):
+    """The private copy that an isolated worker works in."""
+
+    name: str
+    original: Path
+    prepared: bool = False
+
+
+class Session(Data):
+    """The CLI's own conversation."""
+
+    id: str | None = None
+    branch_from: str | None = None
+    """The session to fork when this one is first opened."""
+    prompted: bool = False
+    """Until a prompt was sent there is nothing to resume, and nothing to lose."""
+    briefed: bool = False
+    """The role and duty have arrived."""
+    account: str | None = None
+    """A one-way digest of the account that it began on."""
+
+
+class Worker(Data):
+    id: int = 0
+    name: str
+    title: str = ""
+    cli: str
+    project: Path
+    directory: Path
+    conversation: str | None
+    """Null for a lane."""
+    selection: Selection
+    role: Role | None = None
+    session: Session = Session()
+    lane: Lane | None = None
+    isolated: Copy | None = None
+    comparison: str | None = None
+    allow: list[str] = []
+    """Allow rules that the person gave this worker alone."""
+    removed: bool = False
+    created: float
