@@ -1,0 +1,1 @@
+"""Finding, starting, owning and ending the process trees of workers."""
