@@ -29,6 +29,12 @@ class Prompt:
     text: str
     images: Sequence[Image] = ()
 
+    @property
+    def literal(self) -> str:
+        """The text, with a word in front if a CLI might take it for a command or an option."""
+        special = self.text.lstrip().startswith(("/", "-", "!", "@"))
+        return f"Message:\n{self.text}" if special else self.text
+
 
 @dataclass(frozen=True)
 class Outcome:
