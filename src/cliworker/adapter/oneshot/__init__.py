@@ -1,0 +1,5 @@
+"""CLIs that run a process for each turn."""
+
+from cliworker.adapter.oneshot.session import Invocation, OneShot
+
+__all__ = ["Invocation", "OneShot"]
