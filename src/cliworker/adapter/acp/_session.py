@@ -1,0 +1,193 @@
+"""One session of an ACP agent. Each public method is a point where an agent's quirks go."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from cliworker.adapter.acp import _usage
+from cliworker.adapter.acp._choices import Choices
+from cliworker.adapter.acp._connection import Connection
+from cliworker.adapter.acp._history import History
+from cliworker.adapter.acp._permissions import Permissions
+from cliworker.adapter.acp._updates import Updates
+from cliworker.adapter.api import Session
+from cliworker.adapter.channel import Message
+from cliworker.adapter.failure import CliFailure
+from cliworker.adapter.jsonrpc import RpcError, RpcPeer
+from cliworker.adapter.launch import Launch
+from cliworker.adapter.process import Process
+from cliworker.adapter.turn import Outcome, Prompt, Said
+from cliworker.model.account import Model
+from cliworker.model.run import Auth, Usage
+
+
+class AcpSession(Session):
+    updates_type: ClassVar[type[Updates]] = Updates
+    client_capabilities: ClassVar[Message] = {}
+    """We lend the agent no files and no terminal: it uses its own."""
+    running_totals: ClassVar[bool] = False
+    """A reply's token counts cover the whole process, not the turn."""
+
+    agent: Connection
+
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
+        self.settings = launch.settings
+        self.id: str | None = None
+        self.choices = Choices(self.call)
+        self.updates = self.updates_type()
+        self._permissions = Permissions()
+        self._meter = _usage.Meter(resumed=launch.session is not None)
+        self._totals: Message = {}
+        self._history: History | None = None
+        self._prompted = False
+        self._cancelled = False
+
+    async def spawn(self) -> Process:
+        """Start the agent, with whatever arguments and environment hold the settings."""
+        return await self.launch.spawn()
+
+    def session_params(self) -> Message:
+        """Further parameters for the request that opens the session."""
+        return {}
+
+    def mode(self) -> str | None:
+        """The agent's mode for the access level. It is selected after every start."""
+        return None
+
+    def auth(self) -> Auth | None:
+        return None
+
+    async def start(self) -> None:
+        peer = RpcPeer(self.launch, await self.spawn(), self.on_notification, self.on_request)
+        self.agent = Connection(peer, self.settings.directory)
+        await self.agent.initialize(self.client_capabilities)
+
+    async def open(self) -> Message:
+        """Begin, resume or fork the session; the result is the agent's description of it."""
+        known, params = self.launch.session, self.session_params()
+        if known is None:
+            opened = await self.agent.new(params)
+        elif self.launch.fork:
+            opened = await self.agent.fork(known, params)
+        else:
+            self.id = known
+            opened = await self.agent.resume(known, params)
+        self.id = opened.get("sessionId") or self.id
+        if not isinstance(self.id, str):
+            raise CliFailure("protocol", "The agent opened a session but gave no id for it.")
+        self.launch.report.session(self.id)
+        self.choices.read(opened)
+        return opened
+
+    async def configure(self) -> None:
+        """The model comes before the effort, whose choices depend on it."""
+        if self.settings.model is not None:
+            await self.choices.select("model", self.settings.model)
+        if self.settings.effort is not None:
+            await self.choices.select("effort", self.settings.effort)
+        if (mode := self.mode()) is not None:
+            await self.choices.select("mode", mode)
+
+    async def models(self) -> list[Model]:
+        """Changing the model may change the person's default, so all get the current efforts."""
+        await self.open()
+        default = self.choices.current("model")
+        efforts = list(self.choices.values("effort"))
+        return [
+            Model(id=id, label=label, efforts=efforts, default=id == default)
+            for id, label in self.choices.values("model").items()
+        ]
+
+    async def history(self, id: str) -> Sequence[Said]:
+        self.id, self._history = id, History(self.updates_type())
+        await self.agent.load(id, self.session_params())
+        return self._history.entries()
+
+    async def call(self, method: str, params: Message) -> Message:
+        return await self.agent.call(method, {"sessionId": self.id, **params})
+
+    async def turn(self, prompt: Prompt) -> Outcome:
+        blocks = self.blocks(prompt)
+        self.updates = self.updates_type()
+        self._prompted, self._cancelled = True, False
+        self._meter.begin_turn()
+        model, effort = self.choices.current("model"), self.choices.current("effort")
+        self.launch.report.running_on(model=model, effort=effort, auth=self.auth())
+        try:
+            reply = await self.call("session/prompt", {"prompt": blocks})
+        finally:
+            self._permissions.cancel()
+        usage = self.usage(reply)
+        self.launch.report.usage(usage)
+        if self.mode() not in (None, self.choices.current("mode")):
+            self.keep_warm = False
+        return Outcome() if self._cancelled else self.outcome(reply, usage)
+
+    async def cancel(self) -> None:
+        self._cancelled = True
+        await self.agent.peer.notify("session/cancel", {"sessionId": self.id})
+        self._permissions.cancel()
+
+    def blocks(self, prompt: Prompt) -> list[Message]:
+        if prompt.images and not self.agent.offers("promptCapabilities", "image"):
+            raise CliFailure("cli-error", "The agent does not take images.")
+        images = [
+            {"type": "image", "mimeType": image.media_type, "data": image.base64()}
+            for image in prompt.images
+        ]
+        return [{"type": "text", "text": prompt.literal}, *images]
+
+    def usage(self, reply: Message) -> Usage:
+        counts = reply.get("usage") or {}
+        if counts and self.running_totals:
+            counts, self._totals = _usage.growth(self._totals, counts), counts
+        return _usage.tokens(counts)
+
+    def outcome(self, reply: Message, usage: Usage) -> Outcome:
+        """Judge the turn. Override this for an agent that calls a failure `end_turn`."""
+        match reply.get("stopReason"):
+            case "end_turn":
+                return Outcome()
+            case "max_tokens" | "max_turn_requests":
+                return Outcome(truncated=True)
+            case "refusal":
+                raise CliFailure("refusal", "The agent refused to go on.")
+            case "cancelled" if self.updates.any_denied:
+                return Outcome()  # How some agents end a turn in which a tool was refused.
+            case "cancelled":
+                raise CliFailure("cli-error", "The agent cancelled the turn by itself.")
+            case other:
+                raise CliFailure("protocol", f"The turn ended for an unknown reason: {other}.")
+
+    def on_notification(self, method: str, params: Message) -> None:
+        if method == "session/update" and params.get("sessionId") == self.id:
+            self._on_update(params["update"])
+        elif method == "$/cancel_request":
+            self.agent.peer.withdraw(params["requestId"])
+        elif method == "session/update":
+            self.launch.report.alive()
+
+    async def on_request(self, method: str, params: Message) -> Any:
+        if method != "session/request_permission":
+            raise RpcError.unknown(method)
+        ours = params.get("sessionId") == self.id
+        updates = self.updates if ours else self.updates_type()
+        call, report = updates.merged(params["toolCall"]), self.launch.report
+        answer = await self._permissions.answer(call, params["options"], report)
+        if ours and call.denied:
+            updates.tool(call, report)
+        return answer
+
+    def _on_update(self, update: Message) -> None:
+        match update["sessionUpdate"]:
+            case "usage_update":
+                usage = self._meter.read(update)
+                if self._prompted:
+                    self.launch.report.usage(usage)
+            case "config_option_update" | "current_mode_update":
+                self.choices.read(update)
+            # Whatever comes before our first prompt is a replay or a greeting, not an answer.
+            case _ if self._prompted:
+                self.updates.apply(update, self.launch.report)
+            case _ if self._history is not None:
+                self._history.add(update)

@@ -1,0 +1,105 @@
+"""Tool calls, which agents describe a piece at a time."""
+
+import json
+import shlex
+from typing import Any
+
+from cliworker.adapter.channel import Message
+from cliworker.adapter.turn import Approval
+from cliworker.model.event import StepKind, StepStatus
+
+_KINDS: dict[str, StepKind] = {
+    "read": "read",
+    "edit": "edit",
+    "delete": "edit",
+    "move": "edit",
+    "search": "search",
+    "execute": "command",
+    "fetch": "fetch",
+}
+_STATUSES: dict[str, StepStatus] = {"completed": "done", "failed": "failed"}
+
+
+class ToolCall:
+    """Everything that the agent has said so far about one use of a tool."""
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.fields: Message = {}
+        self.denied = False
+
+    def merge(self, update: Message) -> None:
+        self.fields.update({key: value for key, value in update.items() if value is not None})
+
+    @property
+    def kind(self) -> StepKind:
+        return _KINDS.get(self.fields.get("kind", ""), "other")
+
+    @property
+    def status(self) -> StepStatus:
+        """Some agents call a refused tool completed, so our own record comes first."""
+        return "denied" if self.denied else _STATUSES.get(self.fields.get("status", ""), "running")
+
+    @property
+    def input(self) -> Message:
+        arguments = self.fields.get("rawInput")
+        return arguments if isinstance(arguments, dict) else {}
+
+    @property
+    def command(self) -> str | None:
+        """Exactly what would run, if the agent says."""
+        command = self.input.get("command") if self.kind == "command" else None
+        if isinstance(command, list):
+            return shlex.join(map(str, command))
+        return command if isinstance(command, str) else None
+
+    @property
+    def directory(self) -> str | None:
+        keys = ("cwd", "workdir", "directory", "dir_path")
+        return next((str(self.input[key]) for key in keys if self.input.get(key)), None)
+
+    @property
+    def title(self) -> str:
+        return self.command or str(self.fields.get("title", ""))
+
+    @property
+    def paths(self) -> list[str]:
+        places = [*self.fields.get("locations", ()), *self.contents("diff")]
+        return list(dict.fromkeys(str(place["path"]) for place in places if place.get("path")))
+
+    @property
+    def text(self) -> str:
+        blocks = (item.get("content") or {} for item in self.contents("content"))
+        return "\n".join(block["text"] for block in blocks if block.get("text"))
+
+    @property
+    def output(self) -> str | None:
+        return self.text or _as_text(self.fields.get("rawOutput")) or None
+
+    @property
+    def blocked(self) -> bool:
+        """The agent's own policy refused it. The protocol has no word for that."""
+        return False
+
+    def contents(self, type: str) -> list[Message]:
+        return [item for item in self.fields.get("content", ()) if item.get("type") == type]
+
+    def approval(self) -> Approval:
+        paths = self.paths
+        if self.fields.get("kind") == "move" and len(paths) < 2:
+            paths = []  # The other end is unknown, and may be outside the project.
+        return Approval(
+            kind="read" if self.kind == "search" and paths else self.kind,
+            title=self.title or "an unnamed tool",
+            step=self.id,
+            command=self.command,
+            directory=self.directory,
+            paths=paths if self.kind in ("read", "search", "edit") else (),
+            detail=self.command or _as_text(self.input) or self.text,
+        )
+
+
+def _as_text(value: Any) -> str:
+    if not value:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)

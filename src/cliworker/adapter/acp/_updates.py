@@ -1,0 +1,69 @@
+"""Turns one session's `session/update` notifications into reports."""
+
+from typing import ClassVar
+
+from cliworker.adapter.acp._tools import ToolCall
+from cliworker.adapter.channel import Message
+from cliworker.adapter.turn import Reporter
+
+
+class Updates:
+    """One instance serves one turn, or one replay of the history."""
+
+    tool_type: ClassVar[type[ToolCall]] = ToolCall
+
+    def __init__(self) -> None:
+        self.calls: dict[str, ToolCall] = {}
+
+    def apply(self, update: Message, report: Reporter) -> None:
+        match update["sessionUpdate"]:
+            case "agent_message_chunk":
+                self.text(text_of(update), update, report)
+            case "agent_thought_chunk":
+                report.thought(text_of(update))
+            case "tool_call" | "tool_call_update":
+                self.tool(self.merged(update), report)
+            case _:
+                report.alive()
+
+    def text(self, piece: str, update: Message, report: Reporter) -> None:
+        """Override this for an agent that mixes notices or errors into its answer."""
+        if piece:
+            report.text(piece, update.get("messageId"))
+
+    def tool(self, call: ToolCall, report: Reporter) -> None:
+        if not call.denied and call.blocked:
+            call.denied = True
+            report.denial(call.title, call.id)
+        ended = call.status != "running"
+        report.step(
+            call.id,
+            kind=call.kind,
+            title=call.title,
+            status=call.status,
+            paths=call.paths or None,
+            output=call.output if ended else None,
+        )
+
+    def merged(self, update: Message) -> ToolCall:
+        id = str(update["toolCallId"])
+        call = self.calls.get(id)
+        # Some models number their calls anew in each reply.
+        if call is None or (
+            update.get("sessionUpdate") == "tool_call" and call.status != "running"
+        ):
+            call = self.calls[id] = self.tool_type(id)
+        call.merge(update)
+        return call
+
+    @property
+    def any_denied(self) -> bool:
+        return any(call.denied for call in self.calls.values())
+
+
+def text_of(update: Message) -> str:
+    content = update["content"]
+    text = content["text"] if content["type"] == "text" else content.get("uri") or ""
+    if not isinstance(text, str):
+        raise TypeError(f"A chunk holds {type(text).__name__} in place of text.")
+    return text
