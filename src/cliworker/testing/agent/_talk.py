@@ -106,7 +106,7 @@ def request(turn: Turn, method: str, params: Json | None = None) -> None:
 def ask_permission(
     turn: Turn, *, command: str | None = None, path: File | None = None, then: Sequence[Action] = ()
 ) -> None:
-    """Ask to run `command` or edit `path`, say the chosen option's kind, and if allowed play `then`."""
+    """Ask to run `command` or edit `path`. Say the chosen kind; if allowed, play `then`."""
     if path is None:
         call = turn.start_tool(str(command), "execute", "pending", rawInput={"command": command})
     else:

@@ -31,6 +31,8 @@ class Pin:
     pypi: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=lambda: [_LAUNCHERS])
     """Patterns under `node_modules` for the folders that hold the programs."""
+    brotli: list[str] = field(default_factory=list)
+    """Patterns for compressed programs, which the package's install script would unpack."""
 
     def __post_init__(self) -> None:
         if bool(self.npm) == bool(self.pypi):
@@ -43,7 +45,8 @@ class Pin:
     @property
     def folder(self) -> Path:
         # A virtual environment serves only the Python version that made it.
-        content = self.npm or [*self.pypi, *self.programs, sys.implementation.cache_tag]
+        python = [*self.pypi, *self.programs, sys.implementation.cache_tag]
+        content = [*self.npm, *self.brotli] or python
         digest = hashlib.sha256("\n".join(sorted(content)).encode()).hexdigest()
         return _cache() / f"{self.name}-{digest[:12]}"
 
@@ -68,10 +71,10 @@ class Pin:
     def path(self) -> list[Path]:
         if self.pypi:
             return [self.exposed]
-        found = [self._first_match(pattern) for pattern in self.folders]
+        found = [self.find(pattern) for pattern in self.folders]
         return [*found, _node_folder()] if _LAUNCHERS in self.folders else found
 
-    def _first_match(self, pattern: str) -> Path:
+    def find(self, pattern: str) -> Path:
         # npm may fetch variants such as "-musl" beside the plain build, whose name is shortest.
         matches = (self.folder / "node_modules").glob(pattern)
         if found := min(matches, key=lambda match: len(str(match)), default=None):
