@@ -1,0 +1,1 @@
+"""What workers do to files: snapshots, undo, private copies and checks."""
