@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from cliworker.adapter.acp import _usage
+from cliworker.adapter.acp import _catalog, _usage
 from cliworker.adapter.acp._choices import Choices
 from cliworker.adapter.acp._connection import Connection
 from cliworker.adapter.acp._history import History
@@ -89,14 +89,12 @@ class AcpSession(Session):
             await self.choices.select("mode", mode)
 
     async def models(self) -> list[Model]:
-        """Changing the model may change the person's default, so all get the current efforts."""
         await self.open()
-        default = self.choices.current("model")
-        efforts = list(self.choices.values("effort"))
-        return [
-            Model(id=id, label=label, efforts=efforts, default=id == default)
-            for id, label in self.choices.values("model").items()
-        ]
+        return await _catalog.listed(self.choices, try_each=self.tries_models())
+
+    def tries_models(self) -> bool:
+        """Whether to select each model to learn its efforts. Not if that would be remembered."""
+        return self.choices.get("effort") is not None
 
     async def history(self, id: str) -> Sequence[Said]:
         self.id, self._history = id, History(self.updates_type())
