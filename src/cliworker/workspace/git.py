@@ -43,6 +43,7 @@ class Git:
     program: str
     cwd: Path
     env: Mapping[str, str] = field(default_factory=dict)
+    options: tuple[str, ...] = ()
 
     def using(self, **env: str | Path) -> "Git":
         return replace(self, env={**self.env, **{key: str(env[key]) for key in env}})
@@ -61,8 +62,9 @@ class Git:
         return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
 
     def start(self, *args: str) -> subprocess.Popen[bytes]:
+        options = (word for option in ("core.fsmonitor=", *self.options) for word in ("-c", option))
         return subprocess.Popen(
-            [self.program, "-c", "core.fsmonitor=", *args],
+            [self.program, *options, *args],
             cwd=self.cwd,
             env={**_SEALED, "PATH": os.path.dirname(self.program), **self.env},
             stdin=subprocess.PIPE,

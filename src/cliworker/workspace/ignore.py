@@ -55,7 +55,8 @@ def surroundings(
     program: str, directory: Path, ceiling: Path, env: Mapping[str, str]
 ) -> Surroundings:
     repository = Repository.around(directory, ceiling)
-    personal = _lines(_personal_file(program, repository, env))
+    settings = project.settings(program, repository, env)
+    personal = _lines(personal_file(settings, repository, env))
     if repository:
         rules = personal + _lines(repository.common_dir / "info" / "exclude")
         if (carried := _carry(rules, repository.top, directory)) is not None:
@@ -69,8 +70,10 @@ def literal(folder: str) -> str:
     return "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", folder)
 
 
-def _personal_file(program: str, repository: Repository | None, env: Mapping[str, str]) -> Path:
-    name = project.settings(program, repository, env).get("core.excludesfile")
+def personal_file(
+    settings: Mapping[str, str], repository: Repository | None, env: Mapping[str, str]
+) -> Path:
+    name = settings.get("core.excludesfile")
     if name is None:
         return project.user_git_folder(env) / "ignore"
     if name.startswith("~/") and (home := project.home(env)):

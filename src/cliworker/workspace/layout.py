@@ -15,7 +15,7 @@ class Layout:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._stores: dict[str, Store] = {}
-        self._lock = threading.Lock()
+        self._locks: dict[str, threading.Lock] = {}
 
     @cached_property
     def root(self) -> Path:
@@ -39,6 +39,9 @@ class Layout:
     def stores(self) -> list[Store]:
         return [self._store(folder.name) for folder in disk.children(self.snapshots)]
 
+    def lock(self, name: str) -> threading.Lock:
+        return self._locks.setdefault(name, threading.Lock())
+
     def ours_in(self, directory: Path) -> list[str]:
         """Our folders inside the directory, which no snapshot may hold."""
         whole = self.root != directory
@@ -47,5 +50,4 @@ class Layout:
         return [f"{folder.relative_to(directory).as_posix()}/" for folder in inside]
 
     def _store(self, name: str) -> Store:
-        with self._lock:
-            return self._stores.setdefault(name, Store(self.snapshots / name))
+        return self._stores.setdefault(name, Store(self.snapshots / name))

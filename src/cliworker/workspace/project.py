@@ -25,7 +25,7 @@ class Repository:
         return cls(folder, git_dir) if os.path.lexists(git_dir / "HEAD") else None
 
     @classmethod
-    def around(cls, directory: Path, ceiling: Path) -> "Repository | None":
+    def around(cls, directory: Path, ceiling: Path | None = None) -> "Repository | None":
         for folder in (directory, *directory.parents):
             if folder == ceiling and folder != directory:
                 break

@@ -47,7 +47,6 @@ def take(layout: Layout, directory: Path, env: Mapping[str, str]) -> tuple[str, 
         try:
             return _survey(layout, directory, env)
         except TooLarge as excess:
-            store.forget_index()
             if (spent := time.monotonic() - started) > 1:
                 store.given_up = str(excess), time.monotonic() + spent * _REST
             raise

@@ -138,8 +138,8 @@ class Store:
 
     def forget_index(self) -> None:
         """Make the next snapshot start afresh. Those already taken stay."""
-        for name in ("HEAD", "index"):
-            (self.folder / name).unlink(missing_ok=True)
+        (self.folder / "index").unlink(missing_ok=True)
+        disk.write(self.folder / "HEAD", _UNBORN)
 
     def prune(self, keep: Collection[str], since: float) -> None:
         """Drop the snapshots that are not in `keep` and were last taken before `since`."""

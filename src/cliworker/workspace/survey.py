@@ -42,8 +42,12 @@ class Survey:
 
     def take(self) -> tuple[str, Gaps]:
         rules_changed = self._write_rules()
-        while self._update(self._scan(), rules_changed):
-            rules_changed = False
+        try:
+            while self._update(self._scan(), rules_changed):
+                rules_changed = False
+        except TooLarge:
+            self._store.forget_index()
+            raise
         gaps = Gaps(
             self._ignored, sorted(self._forced), dict(sorted(self._intake.unmeasured.items()))
         )
@@ -77,13 +81,12 @@ class Survey:
         stale = self._review(scan, rules_changed)
         nested, forced = self._untried(scan.nested), self._untried(self._missed(scan))
         files = self._intake.admit([p for p in scan.new + scan.modified + forced if p not in stale])
-        dropped = set(scan.modified) - files
-        remove = {*scan.deleted, *dropped, *stale}
+        remove = {*scan.deleted, *scan.modified, *stale} - files
         self._index.reshape(remove, nested)
         self._intake.turn_away(self._index.add(files), "git cannot store that name")
         self._nested.update(nested)
         self._altered |= bool(scan.staged or files or remove)
-        now_folders = any(os.path.isdir(self._directory / path) for path in dropped)
+        now_folders = any(os.path.isdir(self._directory / path) for path in remove)
         return bool(stale or nested or now_folders or files.intersection(forced))
 
     def _review(self, scan: Scan, rules_changed: bool) -> set[str]:
