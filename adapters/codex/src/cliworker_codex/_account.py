@@ -1,0 +1,119 @@
+"""Who Codex runs as, and how much of their plan is left."""
+
+import base64
+import json
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from cliworker.adapter import Account, Message, Quota, Window
+from cliworker.model.run import Auth
+
+
+class Home:
+    """Codex's own folder, read for what must be known without starting it."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        user = environment.get("HOME") or environment.get("USERPROFILE") or Path.home()
+        self.folder = Path(environment.get("CODEX_HOME") or Path(user, ".codex"))
+
+    @cached_property
+    def config(self) -> Message:
+        return self._read("config.toml", tomllib.loads)
+
+    @cached_property
+    def credentials(self) -> Message:
+        return self._read("auth.json", json.loads)
+
+    def has_login(self) -> bool:
+        return (
+            bool(self.credentials.get("tokens")) and self.credentials.get("auth_mode") != "apikey"
+        )
+
+    def may_have_a_plan(self) -> bool:
+        """A login in the system's keyring cannot be seen from here."""
+        in_keyring = self.config.get("cli_auth_credentials_store") in ("keyring", "auto")
+        return uses_account(self.config) and (self.has_login() or in_keyring)
+
+    def identity(self) -> str | None:
+        if not uses_account(self.config):
+            return None
+        if not self.has_login():
+            return self.credentials.get("OPENAI_API_KEY")
+        tokens = self.credentials["tokens"]
+        # Members of a workspace share its account id.
+        return f"{tokens.get('account_id')}:{_claims(tokens.get('id_token', '')).get('sub')}"
+
+    def _read(self, name: str, parse: Callable[[str], Message]) -> Message:
+        """Codex itself reports a file that it cannot use."""
+        try:
+            return dict(parse((self.folder / name).read_text("utf-8-sig")))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+
+def uses_account(config: Message) -> bool:
+    """Whether requests carry Codex's own credentials, rather than another provider's."""
+    provider = _provider(config)
+    built_in = config.get("model_provider") in (None, "openai")
+    return (built_in or bool(provider.get("requires_openai_auth"))) and not provider_auth(config)
+
+
+def provider_auth(config: Message) -> Auth | None:
+    provider = _provider(config)
+    keyed = provider.get("env_key") or provider.get("experimental_bearer_token")
+    return "api-key" if keyed else None
+
+
+def account_of(reply: Message) -> Account:
+    if not reply.get("requiresOpenaiAuth"):
+        return Account(label="its own model provider")
+    match reply.get("account"):
+        case None:
+            return Account(logged_in=False)
+        case {"type": "chatgpt"} as account:
+            label = ", ".join(filter(None, (account.get("email"), account.get("planType"))))
+            return Account(logged_in=True, method="login", label=label or None)
+        case account:
+            return Account(
+                logged_in=True, method="api-key" if account["type"] == "apiKey" else None
+            )
+
+
+def quota_of(limits: Message) -> Quota | None:
+    windows = [_window(key, limits[key]) for key in ("primary", "secondary") if limits.get(key)]
+    credits = limits.get("credits") or {}
+    if not (windows or credits):
+        return None
+    spent = any(window.used_percent >= 100 for window in windows)
+    return Quota(
+        windows=windows,
+        credits=float(credits["balance"]) if credits.get("balance") else None,
+        on_credits=spent and bool(credits.get("hasCredits") or credits.get("unlimited")),
+    )
+
+
+def _window(key: str, window: Message) -> Window:
+    minutes = window.get("windowDurationMins")
+    return Window(
+        name=_span(minutes) if minutes else key,
+        used_percent=window["usedPercent"],
+        resets_at=window.get("resetsAt"),
+    )
+
+
+def _span(minutes: int) -> str:
+    size, unit = next(it for it in ((1440, "d"), (60, "h"), (1, "m")) if minutes % it[0] == 0)
+    return f"{minutes // size}{unit}"
+
+
+def _provider(config: Message) -> Message:
+    return (config.get("model_providers") or {}).get(config.get("model_provider")) or {}
+
+
+def _claims(token: str) -> Message:
+    try:
+        return dict(json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "==")))
+    except (IndexError, ValueError, TypeError):
+        return {}
