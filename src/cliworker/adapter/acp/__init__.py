@@ -4,8 +4,9 @@ An agent's adapter subclasses `AcpAdapter` for its declarations and `AcpSession`
 """
 
 from cliworker.adapter.acp._adapter import AcpAdapter
+from cliworker.adapter.acp._questions import choice
 from cliworker.adapter.acp._session import AcpSession
 from cliworker.adapter.acp._tools import ToolCall
 from cliworker.adapter.acp._updates import Updates
 
-__all__ = ["AcpAdapter", "AcpSession", "ToolCall", "Updates"]
+__all__ = ["AcpAdapter", "AcpSession", "ToolCall", "Updates", "choice"]

@@ -38,6 +38,7 @@ class History(Reporter):
         self._steps.setdefault(id, {"id": id}).update(known)
 
     def entries(self) -> Sequence[Said]:
+        self._updates.release(self)
         return [
             Said(kind, step=Step(**self._steps[id]))
             if kind == "step" and id is not None

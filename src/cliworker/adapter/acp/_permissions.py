@@ -4,7 +4,7 @@ import anyio
 
 from cliworker.adapter.acp._tools import ToolCall
 from cliworker.adapter.channel import Message
-from cliworker.adapter.turn import Reporter
+from cliworker.adapter.turn import Approval, Reporter
 
 
 class Permissions:
@@ -14,8 +14,11 @@ class Permissions:
     async def answer(self, call: ToolCall, options: list[Message], report: Reporter) -> Message:
         """Only ever for this once: an agent may save "always" in the person's own settings."""
         ids = {option.get("kind"): option["optionId"] for option in reversed(options)}
-        allowed = await self._decide(call, report, can_allow="allow_once" in ids)
-        call.denied = allowed is False
+        if "allow_once" in ids:
+            allowed = await self.decide(call, report)
+        else:
+            allowed, call.denied = False, True
+            report.denial(f"{call.title} (the agent offers no way to allow it only once)", call.id)
         chosen = None if allowed is None else ids.get("allow_once" if allowed else "reject_once")
         if chosen is None:
             return {"outcome": {"outcome": "cancelled"}}
@@ -26,14 +29,22 @@ class Permissions:
         for scope in self._open:
             scope.cancel()
 
-    async def _decide(self, call: ToolCall, report: Reporter, *, can_allow: bool) -> bool | None:
-        if not can_allow:
-            report.denial(f"{call.title} (the agent offers no way to allow it only once)", call.id)
-            return False
+    async def decide(self, call: ToolCall, report: Reporter) -> bool | None:
+        """None if the turn ends first. Some agents ask twice about one call; we ask once."""
+        approval = call.approval()
+        if call.granted and _action(call.granted) == _action(approval):
+            return True
         with anyio.CancelScope() as scope:
             self._open.add(scope)
             try:
-                return await report.approve(call.approval())
+                allowed = await report.approve(approval)
             finally:
                 self._open.remove(scope)
+            call.denied, call.granted = not allowed, approval if allowed else None
+            return allowed
         return None
+
+
+def _action(approval: Approval) -> object:
+    what = approval.command or list(approval.paths) or (approval.title, approval.detail)
+    return approval.kind, what

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from cliworker.adapter.acp import _catalog, _usage
+from cliworker.adapter.acp import _catalog, _prompt, _questions, _usage
 from cliworker.adapter.acp._choices import Choices
 from cliworker.adapter.acp._connection import Connection
 from cliworker.adapter.acp._history import History
 from cliworker.adapter.acp._permissions import Permissions
 from cliworker.adapter.acp._updates import Updates
 from cliworker.adapter.api import Session
-from cliworker.adapter.channel import Message
+from cliworker.adapter.channel import Message, Promise
 from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.jsonrpc import RpcError, RpcPeer
 from cliworker.adapter.launch import Launch
@@ -22,8 +22,6 @@ from cliworker.model.run import Auth, Usage
 
 class AcpSession(Session):
     updates_type: ClassVar[type[Updates]] = Updates
-    client_capabilities: ClassVar[Message] = {}
-    """We lend the agent no files and no terminal: it uses its own."""
     running_totals: ClassVar[bool] = False
     """A reply's token counts cover the whole process, not the turn."""
 
@@ -35,16 +33,26 @@ class AcpSession(Session):
         self.id: str | None = None
         self.choices = Choices(self.call)
         self.updates = self.updates_type()
-        self._permissions = Permissions()
+        self.permissions = Permissions()
         self._meter = _usage.Meter(resumed=launch.session is not None)
         self._totals: Message = {}
         self._history: History | None = None
         self._prompted = False
         self._cancelled = False
+        self._replies: list[Promise[Message]] = []
+        self.running = False
 
     async def spawn(self) -> Process:
         """Start the agent, with whatever arguments and environment hold the settings."""
         return await self.launch.spawn()
+
+    def capabilities(self) -> Message:
+        """We lend the agent no files and no terminal: it uses its own."""
+        return {"elicitation": {"form": {}}}
+
+    def unread_instructions(self) -> Sequence[str]:
+        """Names of instruction files that it will not read. A process's first prompt has them."""
+        return ()
 
     def session_params(self) -> Message:
         """Further parameters for the request that opens the session."""
@@ -60,7 +68,7 @@ class AcpSession(Session):
     async def start(self) -> None:
         peer = RpcPeer(self.launch, await self.spawn(), self.on_notification, self.on_request)
         self.agent = Connection(peer, self.settings.directory)
-        await self.agent.initialize(self.client_capabilities)
+        await self.agent.initialize(self.capabilities())
 
     async def open(self) -> Message:
         """Begin, resume or fork the session; the result is the agent's description of it."""
@@ -107,33 +115,52 @@ class AcpSession(Session):
     async def turn(self, prompt: Prompt) -> Outcome:
         blocks = self.blocks(prompt)
         self.updates = self.updates_type()
-        self._prompted, self._cancelled = True, False
+        self._prompted, self._cancelled, self.running = True, False, True
         self._meter.begin_turn()
         model, effort = self.choices.current("model"), self.choices.current("effort")
         self.launch.report.running_on(model=model, effort=effort, auth=self.auth())
         try:
-            reply = await self.call("session/prompt", {"prompt": blocks})
+            reply = await self.converse(blocks)
         finally:
-            self._permissions.cancel()
+            self.running = False
+            self.permissions.cancel()
         usage = self.usage(reply)
         self.launch.report.usage(usage)
         if self.mode() not in (None, self.choices.current("mode")):
             self.keep_warm = False
-        return Outcome() if self._cancelled else self.outcome(reply, usage)
+        outcome = Outcome() if self._cancelled else self.outcome(reply, usage)
+        self.updates.release(self.launch.report)
+        return outcome
+
+    async def converse(self, blocks: list[Message]) -> Message:
+        """Send the prompt, and return the reply that ends the turn."""
+        reply = await self.call("session/prompt", {"prompt": blocks})
+        while self._replies:
+            reply = await self._replies.pop(0).wait()
+        return reply
+
+    def join(self, prompt: Prompt) -> bool:
+        """`steer` for an agent that takes a second prompt into the running turn."""
+
+        async def send(blocks: list[Message], reply: Promise[Message]) -> None:
+            reply.keep(await self.call("session/prompt", {"prompt": blocks}))
+
+        if self.running:
+            blocks = self.blocks(prompt)
+            self._replies.append(Promise())
+            self.launch.start_soon(send, blocks, self._replies[-1])
+        return self.running
 
     async def cancel(self) -> None:
         self._cancelled = True
         await self.agent.peer.notify("session/cancel", {"sessionId": self.id})
-        self._permissions.cancel()
+        self.permissions.cancel()
 
     def blocks(self, prompt: Prompt) -> list[Message]:
         if prompt.images and not self.agent.offers("promptCapabilities", "image"):
             raise CliFailure("cli-error", "The agent does not take images.")
-        images = [
-            {"type": "image", "mimeType": image.media_type, "data": image.base64()}
-            for image in prompt.images
-        ]
-        return [{"type": "text", "text": prompt.literal}, *images]
+        names = () if self._prompted else self.unread_instructions()
+        return [*_prompt.blocks(prompt), *_prompt.instructions(self.settings.directory, names)]
 
     def usage(self, reply: Message) -> Usage:
         counts = reply.get("usage") or {}
@@ -166,12 +193,14 @@ class AcpSession(Session):
             self.launch.report.alive()
 
     async def on_request(self, method: str, params: Message) -> Any:
+        if method == "elicitation/create":
+            return await _questions.elicit(params, self.launch.report)
         if method != "session/request_permission":
             raise RpcError.unknown(method)
         ours = params.get("sessionId") == self.id
         updates = self.updates if ours else self.updates_type()
         call, report = updates.merged(params["toolCall"]), self.launch.report
-        answer = await self._permissions.answer(call, params["options"], report)
+        answer = await self.permissions.answer(call, params["options"], report)
         if ours and call.denied:
             updates.tool(call, report)
         return answer

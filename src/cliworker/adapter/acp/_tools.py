@@ -1,8 +1,9 @@
 """Tool calls, which agents describe a piece at a time."""
 
 import json
+import re
 import shlex
-from typing import Any
+from typing import ClassVar
 
 from cliworker.adapter.channel import Message
 from cliworker.adapter.turn import Approval
@@ -18,15 +19,20 @@ _KINDS: dict[str, StepKind] = {
     "fetch": "fetch",
 }
 _STATUSES: dict[str, StepStatus] = {"completed": "done", "failed": "failed"}
+_OUTPUT_KEYS = ("output", "stdout", "stderr", "content", "message", "error")
 
 
 class ToolCall:
     """Everything that the agent has said so far about one use of a tool."""
 
+    refusal: ClassVar[re.Pattern[str] | None] = None
+    """How the output reads when the agent's own policy said no. ACP has no word for that."""
+
     def __init__(self, id: str) -> None:
         self.id = id
         self.fields: Message = {}
         self.denied = False
+        self.granted: Approval | None = None
 
     def merge(self, update: Message) -> None:
         self.fields.update({key: value for key, value in update.items() if value is not None})
@@ -65,7 +71,13 @@ class ToolCall:
     @property
     def paths(self) -> list[str]:
         places = [*self.fields.get("locations", ()), *self.contents("diff")]
-        return list(dict.fromkeys(str(place["path"]) for place in places if place.get("path")))
+        paths = dict.fromkeys(str(place["path"]) for place in places if place.get("path"))
+        return [] if self.kind == "command" else list(paths)
+
+    @property
+    def name(self) -> str | None:
+        name = self.fields.get("name") or self.fields.get("_meta", {}).get("toolName")
+        return name if isinstance(name, str) else None
 
     @property
     def text(self) -> str:
@@ -74,12 +86,14 @@ class ToolCall:
 
     @property
     def output(self) -> str | None:
-        return self.text or _as_text(self.fields.get("rawOutput")) or None
+        raw = self.fields.get("rawOutput")
+        values = map(raw.get, _OUTPUT_KEYS) if isinstance(raw, dict) else [raw]
+        return self.text or "\n".join(it for it in values if it and isinstance(it, str)) or None
 
     @property
     def blocked(self) -> bool:
-        """The agent's own policy refused it. The protocol has no word for that."""
-        return False
+        failed = self.status == "failed"
+        return bool(failed and self.refusal and self.refusal.match(self.output or ""))
 
     def contents(self, type: str) -> list[Message]:
         return [item for item in self.fields.get("content", ()) if item.get("type") == type]
@@ -95,11 +109,12 @@ class ToolCall:
             command=self.command,
             directory=self.directory,
             paths=paths if self.kind in ("read", "search", "edit") else (),
-            detail=self.command or _as_text(self.input) or self.text,
+            tool=self.name if self.kind in ("fetch", "other") else None,
+            detail=self.command or self._changes() or self._arguments() or self.text,
         )
 
+    def _changes(self) -> str:
+        return "\n".join(f"{it.get('path')}\n{it.get('newText')}" for it in self.contents("diff"))
 
-def _as_text(value: Any) -> str:
-    if not value:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+    def _arguments(self) -> str:
+        return json.dumps(self.input, ensure_ascii=False, indent=2) if self.input else ""

@@ -1,5 +1,6 @@
 """Turns one session's `session/update` notifications into reports."""
 
+import re
 from typing import ClassVar
 
 from cliworker.adapter.acp._tools import ToolCall
@@ -11,9 +12,13 @@ class Updates:
     """One instance serves one turn, or one replay of the history."""
 
     tool_type: ClassVar[type[ToolCall]] = ToolCall
+    error_text: ClassVar[re.Pattern[str] | None] = None
+    """How a chunk begins that may be a failure, dressed as the answer."""
 
     def __init__(self) -> None:
         self.calls: dict[str, ToolCall] = {}
+        self.held: str | None = None
+        """Such a chunk, kept back while it is the last thing said."""
 
     def apply(self, update: Message, report: Reporter) -> None:
         match update["sessionUpdate"]:
@@ -27,11 +32,24 @@ class Updates:
                 report.alive()
 
     def text(self, piece: str, update: Message, report: Reporter) -> None:
-        """Override this for an agent that mixes notices or errors into its answer."""
-        if piece:
+        """Override this for an agent that mixes notices into its answer."""
+        if not piece:
+            return
+        if self.held:
+            self.release(report)
+        if self.error_text and self.error_text.match(piece):
+            self.held = piece
+        else:
             report.text(piece, update.get("messageId"))
 
+    def release(self, report: Reporter) -> None:
+        """The held chunk was part of the answer after all."""
+        if self.held:
+            report.text(self.held)
+            self.held = None
+
     def tool(self, call: ToolCall, report: Reporter) -> None:
+        self.release(report)
         if not call.denied and call.blocked:
             call.denied = True
             report.denial(call.title, call.id)
