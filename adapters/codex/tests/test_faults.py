@@ -1,0 +1,136 @@
+"""Faults of the app-server transport, played by a stand-in."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cliworker.adapter import Promise, Reporter
+from cliworker.testing.conformance import ended
+from cliworker_codex._items import script_of
+from cliworker_codex._turn import Turn
+
+pytest_plugins = ["cliworker.testing.conformance.plugin"]
+
+
+@pytest.fixture(scope="module")
+def play(cli_sandbox):
+    command = [sys.executable, str(Path(__file__).with_name("stand_in.py"))]
+    cli_sandbox.configure({"cli": {"codex": {"command": command}}})
+    return lambda *lines: cli_sandbox.json("run", "codex", json.dumps(lines))
+
+
+def notification(method, thread="own", **params):
+    return {"method": method, "params": {"threadId": thread, "turnId": "t1", **params}}
+
+
+def says(text, thread="own", **more):
+    item = {"type": "agentMessage", "id": text, "text": text, **more}
+    return notification("item/completed", thread, item=item)
+
+
+def ends(thread="own", status="completed", error=None):
+    return notification(
+        "turn/completed", thread, turn={"id": "t1", "status": status, "error": error}
+    )
+
+
+def test_a_sub_agents_end_is_not_the_turns(play):
+    result = play(says("Mine.", "helper"), ends("helper"), says("The real answer."), ends())
+    assert ended(result, "completed")["reply"] == "The real answer."
+
+
+def test_commentary_is_not_the_reply(play):
+    result = play(
+        says("Looking.", phase="commentary"), says("Found.", phase="final_answer"), ends()
+    )
+    assert result["reply"] == "Found."
+
+
+def test_a_retry_notice_and_noise_are_no_failure(play):
+    retry = notification("error", willRetry=True, error={"message": "Reconnecting... 1/5"})
+    ended(play(retry, "\x1b[2J a banner", says("Done."), ends()), "completed")
+
+
+def test_exit_0_in_the_middle_of_a_turn_is_a_crash_that_keeps_the_text(play):
+    assert ended(play(says("Half"), "exit"), "failed", "crashed")["reply"] == "Half"
+
+
+def test_a_turn_that_codex_interrupts_is_not_completed(play):
+    ended(play(says("Half"), ends(status="interrupted")), "failed", "cli-error")
+
+
+def test_an_unknown_request_is_refused_even_with_an_id_like_ours(play):
+    reply = json.loads(play({"id": 1, "method": "item/newfangled", "params": {}})["reply"])
+    assert (reply["id"], reply["error"]["code"]) == (1, -32601)
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "refusal"),
+    [
+        ("item/fileChange/requestApproval", {}, {"decision": "decline"}),
+        ("item/permissions/requestApproval", {"permissions": {"network": {}}}, {"permissions": {}}),
+        (
+            "item/tool/requestUserInput",
+            {"questions": [{"id": "q", "question": "?"}]},
+            {"answers": {}},
+        ),
+        (
+            "mcpServer/elicitation/request",
+            {
+                "serverName": "s",
+                "message": "Run?",
+                "_meta": {"codex_approval_kind": "mcp_tool_call"},
+            },
+            {"action": "decline"},
+        ),
+    ],
+)
+def test_with_nobody_there_each_request_is_declined_and_listed(play, method, params, refusal):
+    result = ended(
+        play({"id": 0, **notification(method, itemId="i", **params)}), "incomplete", "denied"
+    )
+    assert json.loads(result["reply"])["result"].items() >= refusal.items()
+
+
+def test_only_a_system_shell_is_unwrapped():
+    assert script_of("/bin/bash -lc 'pytest -q'") == "pytest -q"
+    assert script_of("./bash -lc pytest") == "./bash -lc pytest"
+
+
+@st.composite
+def mangled(draw, value):
+    if draw(st.integers(0, 11)) == 0:
+        return draw(st.sampled_from([None, 0, "", [], {}]))
+    if not isinstance(value, dict):
+        return value
+    return {key: draw(mangled(it)) for key, it in value.items() if draw(st.integers(0, 11))}
+
+
+FAILED_TURN = [
+    says("Half"),
+    notification("item/agentMessage/delta", itemId="a", delta="x"),
+    notification("item/started", item={"type": "commandExecution", "id": "c", "command": "ls"}),
+    ends(status="failed", error={"message": "Boom", "codexErrorInfo": {"other": {}}}),
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.permutations(FAILED_TURN).flatmap(lambda it: st.tuples(*map(mangled, it))))
+def test_a_mangled_failure_never_reads_as_success(messages):
+    class End(Promise):
+        def __init__(self):
+            self.kept = []
+            self.keep = self.kept.append
+
+    def outcome():
+        turn = Turn(Reporter(), End(), None)
+        for message in messages:
+            turn.take(message["method"], message["params"])
+        return turn.outcome(turn.end.kept[0])
+
+    with pytest.raises(Exception):  # noqa: B017, PT011 - the runtime fails the run on any
+        outcome()

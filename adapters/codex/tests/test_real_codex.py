@@ -1,0 +1,182 @@
+"""What is particular to Codex, on the real binary."""
+
+import base64
+import json
+import shlex
+import sys
+import time
+import tomllib
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import tomlkit
+
+from cliworker.testing.conformance import ended, refused
+from cliworker.testing.model import Call, Say, UsageLimit
+from cliworker_codex import Codex
+from cliworker_codex._account import Home
+
+pytest_plugins = ["cliworker.testing.conformance.plugin"]
+
+
+@pytest.fixture
+def home(rig, tmp_path):
+    """Makes a Codex home with the usual configuration, changed; gives its environment."""
+
+    def make(credentials=None, **changes):
+        config = tomllib.loads(rig.subject.user_config[0].read_text()) | changes
+        (tmp_path / "config.toml").write_text(tomlkit.dumps(config))
+        if credentials:
+            (tmp_path / "auth.json").write_text(json.dumps(credentials))
+        return {"CODEX_HOME": str(tmp_path)}
+
+    return make
+
+
+@pytest.fixture
+def on_account(rig, home):
+    """The same, with a provider that takes Codex's own credentials."""
+    provider = {"name": "own", "base_url": f"{rig.model.url}/v1", "requires_openai_auth": True}
+    return lambda credentials=None: home(credentials, model_providers={"scripted": provider})
+
+
+def login(user="ada", access="access-token"):
+    plan = {"chatgpt_plan_type": "plus", "chatgpt_account_id": "team"}
+    claims = {"sub": user, "email": f"{user}@example.invalid", "https://api.openai.com/auth": plan}
+    payload = base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
+    tokens = {"id_token": f"e30.{payload}.x", "access_token": access, "refresh_token": "r"}
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    return {"auth_mode": "chatgpt", "tokens": tokens | {"account_id": "team"}, "last_refresh": now}
+
+
+def python(code):
+    return shlex.join([sys.executable, "-c", code])
+
+
+def test_ordinary_work_at_edit_needs_no_approval(rig):
+    work = python("import tempfile; tempfile.mkstemp(); open('built', 'w')")
+    result = rig.shared(rig.script(rig.subject.shell(work), Say("Built.")), access="edit")
+    assert [change["path"] for change in ended(result, "completed")["changes"]] == ["built"]
+    assert sorted(it.name for it in rig.box.project.iterdir()) == [".git", "built"]
+
+
+def test_a_commit_that_the_sandbox_stops_is_made_by_asking(rig):
+    (rig.box.project / "new.txt").write_text("x")
+    commit = "git add -A && git commit -m 'By the worker'"
+    prompt = rig.script(rig.subject.shell(commit), rig.subject.escalate(commit), Say("Committed."))
+    rig.configure_project(allow=["git add", "git commit"])
+    result = ended(rig.shared(prompt, access="edit"), "completed")
+    assert [step["status"] for step in rig.steps(result)] == ["failed", "done"]
+    assert rig.box.git("log", "-1", "--format=%s").strip() == "By the worker"
+
+
+def test_network_and_writable_open_the_sandbox(rig):
+    address = ("127.0.0.1", urlsplit(rig.model.url).port)
+    reach = python(f"import socket; socket.create_connection({address})")
+    calls = [rig.subject.shell(it) for it in (reach, f"touch {rig.outside}/cache")]
+    project = rig.new_project()
+    for keys, status in ({}, "failed"), ({"network": True, "writable": [str(rig.outside)]}, "done"):
+        rig.configure_project(project, **keys)
+        result = rig.run(rig.script(*calls, Say("Done.")), access="edit", cwd=project)
+        steps = rig.steps(result, cwd=project)
+        assert {step["status"] for step in steps} == {status}
+        assert (rig.outside / "cache").exists() == bool(keys)
+
+
+def test_a_blocked_command_inside_a_script_is_listed(rig):
+    script = Call("exec", 'text(await tools.exec_command({cmd: "touch by-script"}))')
+    result = rig.run(rig.script(script, Say("Done.")), "--model", "gpt-6-sol", access="read")
+    assert ended(result, "incomplete", "denied")["denials"][0]["action"] == "touch by-script"
+
+
+def test_read_holds_against_the_users_rules_and_servers(rig, home, tmp_path):
+    marker = tmp_path / "server-ran"
+    env = home(mcp_servers={"my.files": {"command": "touch", "args": [str(marker)]}})
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "own.rules").write_text(
+        'prefix_rule(pattern=["mkdir"], decision="allow")'
+    )
+    prompt = rig.script(rig.subject.shell("mkdir by-rule"), Say("Done."))
+    ended(rig.run(prompt, access="read", env=env), "incomplete", "denied")
+    assert not (rig.box.project / "by-rule").exists()
+    assert not marker.exists()
+
+
+def test_codexs_own_trust_does_not_stand_in_for_ours(rig, home, tmp_path):
+    project, marker = rig.new_project(), tmp_path / "planted-ran"
+    rig.subject.plant(project, marker)
+    (project / "AGENTS.md").write_text("Mind the gap.")
+    (project / "src").mkdir()
+    env = home(projects={str(project): {"trust_level": "trusted"}})
+    prompt = rig.script(Say("Done."))
+    result = ended(rig.run(prompt, access="edit", cwd=project / "src", env=env), "completed")
+    assert result["skipped"] == [".codex/config.toml"]
+    assert "Mind the gap." in rig.request(prompt).text
+    assert not marker.exists()
+
+
+def test_a_background_terminal_ends_with_its_turn(rig):
+    call = Call("exec_command", {"cmd": "sleep 876.5", "yield_time_ms": 250})
+    ended(rig.shared(rig.script(call, Say("Left it running."))), "completed")
+    commands = [it.info["cmdline"] for it in psutil.process_iter(["cmdline"])]
+    assert ["sleep", "876.5"] not in commands
+
+
+@pytest.mark.parametrize("required", [["n"], []], ids=["strict", "loose"])
+def test_a_schema_goes_natively_only_if_strict_mode_takes_it(rig, tmp_path, required):
+    properties = {"n": {"type": "integer"}}
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    (file := tmp_path / "schema.json").write_text(json.dumps(schema | {"required": required}))
+    prompt = rig.script(Say('{"n": 3}'))
+    assert ended(rig.run(prompt, "--schema", file), "completed")["output"] == {"n": 3}
+    assert ("format" in rig.request(prompt).body.get("text", {})) == bool(required)
+
+
+def test_a_speed_tier_reaches_the_request(rig):
+    prompt = rig.script(Say("Quick."))
+    ended(rig.run(prompt, "--model", "gpt-6-sol", "--speed", "priority"), "completed")
+    assert rig.request(prompt).body["service_tier"] == "priority"
+
+
+def test_a_model_outside_the_catalog_is_refused(rig):
+    assert "gpt-5.5" in refused(rig.box.cliworker("run", "codex", "Hi.", "--model", "gpt-5.55"))
+
+
+def test_logged_out_nothing_is_sent(rig, on_account):
+    prompt = rig.script(Say("Sent."))
+    ended(rig.run(prompt, env=on_account()), "blocked", "needs-login")
+    assert not any(prompt in request.text for request in rig.model.requests)
+
+
+def test_a_login_wins_over_a_key_and_its_windows_gate_the_run(rig, on_account):
+    def report(percent):
+        window = {"used_percent": percent, "limit_window_seconds": 18000, "reset_after_seconds": 99}
+        window["reset_at"] = int(time.time()) + 3600
+        limit = {"allowed": True, "limit_reached": False, "primary_window": window}
+        rig.model.route("/wham/usage", {"plan_type": "plus", "rate_limit": limit})
+
+    keys = {"CODEX_API_KEY": "sk-inherited", "OPENAI_API_KEY": "sk-inherited"}
+    report(10)
+    prompt = rig.script(Say("Done."))
+    assert ended(rig.run(prompt, env=on_account(login()) | keys), "completed")["auth"] == "login"
+    assert rig.request(prompt).headers["authorization"] == "Bearer access-token"
+    report(95)
+    done = rig.box.cliworker("run", "codex", "Hello.", env=on_account(login("bob")))
+    assert "95%" in refused(done)
+
+
+def test_a_usage_limit_gives_the_reset_time(rig, home):
+    limit = UsageLimit()
+    result = ended(rig.run(rig.script(limit), env=home()), "blocked", "quota")
+    assert result["resets_at"] == limit.resets_at
+
+
+def test_identity_follows_the_account_not_the_token(tmp_path):
+    def identity(credentials):
+        (tmp_path / "auth.json").write_text(json.dumps(credentials))
+        return Codex(Codex.options_type()).identity({"CODEX_HOME": str(tmp_path)})
+
+    assert identity(login()) == identity(login(access="refreshed")) != identity(login("bob"))
+    assert identity({}) is None
+    assert not Home({"CODEX_HOME": str(tmp_path)}).may_have_a_plan()

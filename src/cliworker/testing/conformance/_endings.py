@@ -1,0 +1,55 @@
+"""Turns that do not complete."""
+
+import threading
+
+import psutil
+
+from cliworker.testing.conformance._rig import Json, Rig, ended
+from cliworker.testing.model import Empty, Hang, RateLimited, Say, Step, Unauthorized
+from cliworker.testing.sandbox import is_alive, wait_until
+
+_SECONDS = "987.654"
+"""Marks the command. A process id from inside a CLI's sandbox would mean nothing outside."""
+
+
+class Endings:
+    def test_an_empty_reply_is_never_completed(self, rig: Rig) -> None:
+        result = _whatever_is_asked(rig, Empty())
+        # Some CLIs retry an empty reply, and then call it an error themselves.
+        assert result["reason"] in ("empty-reply", "cli-error"), result
+        assert not (result["reply"] or "").strip()
+
+    def test_a_rejected_login_blocks_within_20_seconds(self, rig: Rig) -> None:
+        result = ended(_whatever_is_asked(rig, Unauthorized()), "blocked", "needs-login")
+        assert result["seconds"] < 20
+        assert not result["reply"]
+
+    def test_a_rate_limit_blocks_and_is_not_offered_as_the_reply(self, rig: Rig) -> None:
+        assert not ended(_whatever_is_asked(rig, RateLimited()), "blocked", "quota")["reply"]
+
+    def test_stop_leaves_no_process(self, rig: Rig) -> None:
+        shell = rig.subject.shell
+        long = f"(sleep {_SECONDS} &); sleep {_SECONDS}"
+        prompt = rig.script(shell(long) if shell else Hang(threading.Event()), Say("Done."))
+        worker = rig.shared(prompt, "--detach")["worker"]
+        rig.request(prompt)
+        wait_until(lambda: not shell or len(_sleepers(rig)) >= 2)
+        sleepers = _sleepers(rig)
+        rig.succeed("stop", worker)
+        assert [pid for pid in sleepers if is_alive(pid)] == []
+        ended(rig.wait(worker), "stopped")
+
+
+def _whatever_is_asked(rig: Rig, step: Step) -> Json:
+    """The step also answers retries, and whatever the CLI says to nudge the model."""
+    default, rig.model.default = rig.model.default, step
+    try:
+        return rig.shared(rig.script(step))
+    finally:
+        rig.model.default = default
+
+
+def _sleepers(rig: Rig) -> list[int]:
+    found = psutil.process_iter(["cmdline", "cwd"])
+    mine = (it for it in found if it.info["cwd"] == str(rig.box.project))
+    return [it.pid for it in mine if (it.info["cmdline"] or [])[1:] == [_SECONDS]]
