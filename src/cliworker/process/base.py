@@ -85,6 +85,8 @@ class ProcessTree(ABC):
             await self._process.wait()
         for output in self._outputs:
             await output.aclose()
+        if self._process.returncode is not None:
+            await self._process.aclose()
         return survivors
 
 

@@ -1,16 +1,6 @@
-"""Process trees on Linux.
+"""Process trees on Linux: a keeper's descendants or, if it is killed, those with its brand."""
 
-While its keeper lives, a tree is the keeper's descendants. For when the keeper is killed, each
-process also inherits a brand: a large number as its limit on file locks. The kernel has not
-enforced that limit since 2.4. Unlike the environment it survives `env -i`, it is readable for
-processes that forbid tracing, and only root can set it back.
-"""
-
-import hashlib
 import os
-import random
-import re
-import resource
 import sys
 import time
 from collections.abc import Iterable
@@ -20,31 +10,16 @@ from typing import NamedTuple
 
 import psutil
 
-from .base import live_trees
-from .keeper.linux import RLIMIT_LOCKS, become_subreaper, children, descendants, read_proc
-from .posix import KeptTree, end_all, own_processes
-from .survivors import Survivor, carries_marker
+from .base import END_LIMIT, live_trees
+from .brand import Brand, brand_of, new_brand
+from .keeper.linux import become_subreaper, children, descendants, read_stat
+from .keeper.loop import terminate
+from .keeper.marked import carries_marker, own_processes
+from .posix import KeptTree
+from .survivors import Survivor, Sweep, kill_one
 
-assert sys.platform == "linux"
-
-_LOCK_LIMITS = re.compile(rb"^Max file locks +(\d+) +(\d+) ", re.MULTILINE)
-_UNCLAIMED_AFTER = 5.0
-
-_adopting = False
-_zombies_since: dict[int, float] = {}
-
-
-class Brand(NamedTuple):
-    tree: int
-    """The soft limit: random."""
-    marker: int
-    """The hard limit: derived from the marker, so that a later service can find it."""
-
-
-class Status(NamedTuple):
-    zombie: bool
-    parent: int
-    session: int
+if sys.platform != "linux":
+    raise ImportError(f"{__name__} is for another platform")
 
 
 class Tree(KeptTree):
@@ -52,9 +27,8 @@ class Tree(KeptTree):
     keeper_module = "linux"
 
     @cached_property
-    def brand(self) -> Brand:
-        ceiling = _marker_number(self.marker)
-        return Brand(random.SystemRandom().randint(0, ceiling), ceiling)
+    def brand(self) -> Brand | None:
+        return new_brand(self.marker)
 
     def strays(self) -> list[int]:
         if not self.keeper_pid:
@@ -67,46 +41,83 @@ class Tree(KeptTree):
             if pid in orphans or status.session != self.cli_pid
         ]
 
-    def _brand(self) -> tuple[int, int]:
-        return self.brand.tree, self.brand.marker
+    def has_marked(self, pid: int) -> bool:
+        return brand_of(pid) == self.brand if self.brand else carries_marker(pid, self.marker)
 
     def _members(self) -> Iterable[int]:
-        if keeper := self.keeper_pid:
-            return descendants(keeper)
-        branded = [pid for pid in psutil.pids() if _brand_of(pid) == self.brand]
-        return _with_descendants([*branded, *_orphans_of_workers()])
+        kept = children(keeper) if (keeper := self.keeper_pid) else _adoption.orphans()
+        return _with_descendants([*kept, *filter(self.has_marked, psutil.pids())])
 
     async def _end_processes(self) -> list[Survivor]:
         survivors = await super()._end_processes()
-        _reap_orphans()
+        _adoption.reap()
         return survivors
 
 
-def adopt_orphans() -> None:
-    global _adopting
-    become_subreaper()
-    _adopting = True
+class _Adoption:
+    """The service as a subreaper. Its own children are asyncio's to reap, never ours."""
+
+    UNCLAIMED_AFTER = 5.0
+
+    def __init__(self) -> None:
+        self.active = False
+        self._dead_since: dict[int, float] = {}
+
+    def begin(self) -> None:
+        become_subreaper()
+        self.active = True
+
+    def orphans(self) -> list[int]:
+        """What dead keepers have left to us."""
+        return [pid for pid in self._children() if brand_of(pid)]
+
+    def reap(self) -> None:
+        for pid in {*self.orphans(), *self._unclaimed()}:
+            with suppress(ChildProcessError):
+                os.waitpid(pid, os.WNOHANG)
+
+    def _unclaimed(self) -> list[int]:
+        """Dead daemons of our other children, such as `git gc`, that nobody has waited for."""
+        now = time.monotonic()
+        self._dead_since = {
+            pid: self._dead_since.get(pid, now)
+            for pid in self._children()
+            if (status := _status(pid)) and status.zombie and status.session != os.getsid(0)
+        }
+        return [pid for pid, at in self._dead_since.items() if now - at > self.UNCLAIMED_AFTER]
+
+    def _children(self) -> list[int]:
+        return children(os.getpid()) if self.active else []
+
+
+_adoption = _Adoption()
+adopt_orphans = _adoption.begin
 
 
 async def end_marked(marker: str) -> list[Survivor]:
-    number = _marker_number(marker)
+    wanted = new_brand(marker)
 
     def is_marked(pid: int) -> bool:
-        brand = _brand_of(pid)
-        return (brand is not None and brand.marker == number) or carries_marker(pid, marker)
+        found = brand_of(pid)
+        branded = bool(found and wanted and found.marker == wanted.marker)
+        return branded or carries_marker(pid, marker)
 
-    return await end_all(lambda: _with_descendants(filter(is_marked, own_processes())))
+    def members() -> set[int]:
+        return _with_descendants(p.pid for p in own_processes() if is_marked(p.pid))
+
+    return await Sweep(members, terminate, kill_one).run(END_LIMIT)
 
 
 def inside_worker(pid: int) -> bool:
     trees = [tree for tree in tuple(live_trees) if isinstance(tree, Tree)]
-    roots = {tree.keeper_pid for tree in trees} | ({os.getpid()} if _adopting else set())
-    if not roots:
-        return False
-    brand, ancestors = _brand_of(pid), _ancestors(pid)
+    if any(tree.has_marked(pid) for tree in trees):
+        return True
+    ancestors = _ancestors(pid)
     if ancestors is None:
         return bool(trees)
-    return not roots.isdisjoint(ancestors) or any(tree.brand == brand for tree in trees)
+    if _adoption.active:
+        return os.getpid() in ancestors
+    return any(tree.keeper_pid in ancestors for tree in trees)
 
 
 def _ancestors(pid: int) -> list[int] | None:
@@ -131,47 +142,12 @@ def _with_descendants(pids: Iterable[int]) -> set[int]:
     return found - {os.getpid()}
 
 
-def _orphans_of_workers() -> list[int]:
-    """Our children with a brand of any kind. Those that we start ourselves have our limits."""
-    ours = _own_ceiling()
-    adopted = children(os.getpid()) if _adopting else []
-    return [pid for pid in adopted if (brand := _brand_of(pid)) and brand.marker < ours]
+class _Status(NamedTuple):
+    zombie: bool
+    parent: int
+    session: int
 
 
-def _reap_orphans() -> None:
-    for pid in {*_orphans_of_workers(), *_unclaimed_zombies()}:
-        with suppress(ChildProcessError):
-            os.waitpid(pid, os.WNOHANG)
-
-
-def _unclaimed_zombies() -> list[int]:
-    """Dead daemons of our other children, such as `git gc`: nobody has waited for them."""
-    global _zombies_since
-    now, session = time.monotonic(), os.getsid(0)
-    _zombies_since = {
-        pid: _zombies_since.get(pid, now)
-        for pid in (children(os.getpid()) if _adopting else [])
-        if (status := _status(pid)) and status.zombie and status.session != session
-    }
-    return [pid for pid, since in _zombies_since.items() if now - since > _UNCLAIMED_AFTER]
-
-
-def _marker_number(marker: str) -> int:
-    digest = hashlib.sha256(os.fsencode(marker)).digest()
-    return int.from_bytes(digest) % max(_own_ceiling(), 1)
-
-
-def _own_ceiling() -> int:
-    hard = resource.getrlimit(RLIMIT_LOCKS)[1]
-    return sys.maxsize if hard == resource.RLIM_INFINITY else hard
-
-
-def _brand_of(pid: int) -> Brand | None:
-    found = _LOCK_LIMITS.search(read_proc(f"{pid}/limits"))
-    return Brand(int(found[1]), int(found[2])) if found else None
-
-
-def _status(pid: int) -> Status | None:
-    # The name comes before these fields, and may itself hold spaces and parentheses.
-    fields = read_proc(f"{pid}/stat").rpartition(b")")[2].split()
-    return Status(fields[0] == b"Z", int(fields[1]), int(fields[3])) if fields else None
+def _status(pid: int) -> _Status | None:
+    fields = read_stat(pid)
+    return _Status(fields[0] == b"Z", int(fields[1]), int(fields[3])) if fields else None

@@ -6,7 +6,7 @@ import struct
 import sys
 from dataclasses import dataclass
 
-from .tree import platform
+from . import native
 
 # From macOS's <sys/un.h>; the socket module does not have them.
 _SOL_LOCAL, _LOCAL_PEERCRED, _LOCAL_PEERPID = 0, 1, 2
@@ -24,12 +24,11 @@ class Peer:
 def identify(sock: socket.socket) -> Peer:
     if sys.platform == "win32":
         return Peer(None, same_user=False)
-    else:
-        try:
-            pid, uid = _credentials(sock) if sock.family == socket.AF_UNIX else (0, None)
-        except OSError:
-            pid, uid = 0, None
-        return Peer(pid or None, same_user=uid == os.geteuid())
+    try:
+        pid, uid = _credentials(sock) if sock.family == socket.AF_UNIX else (0, None)
+    except OSError:
+        pid, uid = 0, None
+    return Peer(pid or None, same_user=uid == os.geteuid())
 
 
 def inside_worker(pid: int) -> bool:
@@ -37,7 +36,7 @@ def inside_worker(pid: int) -> bool:
 
     A process that is already gone counts as inside, as long as there is a worker.
     """
-    return platform.inside_worker(pid)
+    return native.inside_worker(pid)
 
 
 def _credentials(sock: socket.socket) -> tuple[int, int]:
@@ -45,6 +44,8 @@ def _credentials(sock: socket.socket) -> tuple[int, int]:
         ucred = sock.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("iII"))
         pid, uid, _ = struct.unpack("iII", ucred)
     else:
-        _, uid = struct.unpack_from("II", sock.getsockopt(_SOL_LOCAL, _LOCAL_PEERCRED, _XUCRED_SIZE))
+        _, uid = struct.unpack_from(
+            "II", sock.getsockopt(_SOL_LOCAL, _LOCAL_PEERCRED, _XUCRED_SIZE)
+        )
         pid = sock.getsockopt(_SOL_LOCAL, _LOCAL_PEERPID)
     return pid, uid

@@ -8,22 +8,22 @@ import socket
 import sys
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 import anyio
-import psutil
 from anyio.abc import Process, SocketAttribute, UNIXSocketStream
 from anyio.streams.buffered import BufferedByteReceiveStream
 
 from .base import END_LIMIT, ProcessTree
 from .keeper import CLI_GRACE, MARKER, STRAY_GRACE
 from .keeper.loop import kill, terminate
-from .survivors import Survivor, sweep
+from .survivors import Survivor, Sweep
 
-assert sys.platform != "win32"
+if sys.platform == "win32":
+    raise ImportError(f"{__name__} is for another platform")
 
 _KEEPER_PATIENCE = CLI_GRACE + STRAY_GRACE + 0.2
 _KEEPER_GONE = (anyio.IncompleteRead, anyio.BrokenResourceError, anyio.ClosedResourceError)
@@ -39,7 +39,6 @@ class KeptTree(ProcessTree):
         super().__init__(keeper)
         self.keeper_pid: int | None = keeper.pid
         self.marker = marker
-        self.cli_pid = 0
         self._control = control
         self._reports: dict[str, int] = {}
         self._answered = anyio.Event()
@@ -56,21 +55,26 @@ class KeptTree(ProcessTree):
             raise
         return tree
 
+    @property
+    def cli_pid(self) -> int:
+        return self._reports.get("started", 0)
+
+    @property
+    def brand(self) -> tuple[int, int] | None:
+        """What the keeper marks the CLI with, on a platform that has such a mark."""
+        return None
+
     @abstractmethod
     def _members(self) -> Iterable[int]:
         """The tree's processes, found without the keeper's help."""
 
-    def _brand(self) -> tuple[int, int] | None:
-        """What the keeper marks the CLI with, on a platform that has such a mark."""
-        return None
-
     @classmethod
-    async def _start_keeper(cls) -> tuple[Process, SocketAttribute, UNIXSocketStream]:
+    async def _start_keeper(cls) -> tuple[Process, UNIXSocketStream]:
         ours, theirs = socket.socketpair()
         with ours, theirs:
             # Imported, not run as a script, so that its cached bytecode is used.
             code = (
-                "import sys; sys.path.append(sys.argv[1]); "
+                "import sys; sys.path.insert(0, sys.argv[1]); "
                 f"from keeper.{cls.keeper_module} import main; main({theirs.fileno()})"
             )
             keeper = await anyio.open_process(
@@ -86,7 +90,7 @@ class KeptTree(ProcessTree):
             [os.fsencode(argument) for argument in argv],
             {os.fsencode(name): os.fsencode(value) for name, value in env.items()},
             os.fsencode(cwd.absolute()),
-            self._brand(),
+            self.brand and tuple(self.brand),
         )
         with suppress(*_KEEPER_GONE):
             await self._control.send(marshal.dumps(request))
@@ -96,7 +100,6 @@ class KeptTree(ProcessTree):
                 raise OSError(number, os.strerror(number), path)
         if "started" not in self._reports:
             raise OSError(errno.ECHILD, "The process keeper ended before it could start", argv[0])
-        self.cli_pid = self._reports["started"]
 
     async def _watch(self) -> None:
         async with self._control:
@@ -120,7 +123,7 @@ class KeptTree(ProcessTree):
         await self._dismiss_keeper()
         if self._reports.keys() & {"clear", "no-cwd", "no-program"}:
             return []
-        survivors = await end_all(self._members, deadline - time.monotonic())
+        survivors = await Sweep(self._members, terminate, kill).run(deadline - time.monotonic())
         if not survivors:
             # With survivors the keeper stays: it holds on to them, and goes on trying.
             self._signal_keeper(signal.SIGKILL)
@@ -140,19 +143,3 @@ class KeptTree(ProcessTree):
         if self.keeper_pid and self._process.returncode is None:
             with suppress(ProcessLookupError):
                 os.kill(self.keeper_pid, number)
-
-
-async def end_all(members: Callable[[], Iterable[int]], limit: float = END_LIMIT) -> list[Survivor]:
-    """End processes that have no working keeper, within `limit` seconds."""
-    grace = min(CLI_GRACE, limit - 0.3)
-    return await sweep(members, terminate=terminate, kill=kill, grace=grace, limit=limit)
-
-
-def own_processes() -> list[int]:
-    """Every process of this user, but for the present one."""
-    return [
-        process.pid
-        for process in psutil.process_iter(["uids"])
-        if process.info["uids"] and process.info["uids"].real == os.getuid()
-        if process.pid != os.getpid()
-    ]

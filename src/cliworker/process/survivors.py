@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import anyio
 import psutil
 
-from .keeper import MARKER
+from .keeper import CLI_GRACE
 
 _RECHECK = 0.01
+_KILLING_TIME = 0.3
 
 
 @dataclass(frozen=True)
@@ -43,41 +44,40 @@ def _start_time(process: psutil.Process) -> float:
     return round(process.create_time() - (psutil.boot_time() if psutil.LINUX else 0), 2)
 
 
-def carries_marker(pid: int, marker: str) -> bool:
-    with suppress(psutil.Error, OSError):
-        return psutil.Process(pid).environ().get(MARKER) == marker
-    return False
+def kill_one(pid: int) -> None:
+    with suppress(psutil.Error):
+        psutil.Process(pid).kill()
 
 
-async def sweep(
-    members: Callable[[], Iterable[int]],
-    *,
-    terminate: Callable[[int], None],
-    kill: Callable[[int], None],
-    grace: float,
-    limit: float,
-) -> list[Survivor]:
-    """Terminate the members, kill them after `grace` seconds, and name those left at `limit`."""
-    began = time.monotonic()
-    known: dict[int, Survivor] = {}
+@dataclass
+class Sweep:
+    """Terminates processes, then kills them. Their deaths are polled for: they are not ours."""
 
-    def signal_all(send: Callable[[int], None] | None, until: float) -> None:
-        while True:
-            # A process stays known even if it loses what made it a member, such as its parent.
-            pids = {*members(), *(pid for pid, process in known.items() if process.alive())}
-            for pid in pids if send else ():
-                send(pid)  # type: ignore[misc]
-            known.clear()
-            known.update((pid, found) for pid in pids if (found := identify_process(pid)))
-            if not known or time.monotonic() >= until:
-                return
-            time.sleep(_RECHECK)
+    members: Callable[[], Iterable[int]]
+    terminate: Callable[[int], None]
+    kill: Callable[[int], None]
+    _living: list[Survivor] = field(default_factory=list, init=False)
 
-    def run() -> list[Survivor]:
-        signal_all(terminate, began)
-        signal_all(None, began + grace)
-        signal_all(kill, began + limit)
-        return list(known.values())
+    async def run(self, limit: float) -> list[Survivor]:
+        """Those that are still alive after `limit` seconds."""
+        deadline = time.monotonic() + limit
+        # Its own limiter, so that it never queues behind other work for a thread.
+        await anyio.to_thread.run_sync(self._run, deadline, limiter=anyio.CapacityLimiter(1))
+        return [process for process in self._living if process.alive()]
 
-    # Its own limiter, so that it never queues behind other work for a thread.
-    return await anyio.to_thread.run_sync(run, limiter=anyio.CapacityLimiter(1))
+    def _run(self, deadline: float) -> None:
+        if self._signal_all(self.terminate):
+            patience = min(time.monotonic() + CLI_GRACE, deadline - _KILLING_TIME)
+            while any(process.alive() for process in self._living) and time.monotonic() < patience:
+                time.sleep(_RECHECK)
+            while self._signal_all(self.kill) and self._living and time.monotonic() < deadline:
+                time.sleep(_RECHECK)
+
+    def _signal_all(self, send: Callable[[int], None]) -> bool:
+        """Whether there was anything to signal. `_living` is what was alive just before."""
+        # A process stays ours even if it loses what made it a member, such as its parent.
+        pids = {*self.members(), *(process.pid for process in self._living if process.alive())}
+        self._living = [process for pid in pids if (process := identify_process(pid))]
+        for pid in pids:
+            send(pid)
+        return bool(pids)

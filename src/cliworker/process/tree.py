@@ -2,21 +2,14 @@
 
 import errno
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from . import native
 from .base import ProcessTree
 from .find import search_path
 from .keeper import MARKER
 from .survivors import Survivor
-
-if sys.platform == "linux":
-    from . import linux as platform
-elif sys.platform == "win32":
-    from . import windows as platform
-else:
-    from . import macos as platform
 
 __all__ = ["MARKER", "ProcessTree", "Survivor", "adopt_orphans", "end_marked", "start"]
 
@@ -30,17 +23,17 @@ async def start(
     """
     env = {**env, MARKER: marker}
     _check_text(argv, env)
-    return await platform.Tree.start([_locate(argv[0], env), *argv[1:]], cwd, env)
+    return await native.Tree.start([_locate(argv[0], env), *argv[1:]], cwd, env)
 
 
 def adopt_orphans() -> None:
     """Inherit the processes of any keeper that dies. For the service, never for a harness."""
-    platform.adopt_orphans()
+    native.adopt_orphans()
 
 
 async def end_marked(marker: str) -> list[Survivor]:
     """End what is left of trees with this marker, when their service and keeper are both dead."""
-    return await platform.end_marked(marker)
+    return await native.end_marked(marker)
 
 
 def _check_text(argv: Sequence[str], env: Mapping[str, str]) -> None:

@@ -9,9 +9,9 @@ and the keeper answers in lines of a word and a number:
 
 When the service closes its end, or dies, the keeper ends the tree.
 
-A keeper starts with every worker, so this package imports nothing from the rest of cliworker,
-and takes the built-in `posix`, `_signal` and `_ctypes` where their wrappers would double its
-start-up time.
+A keeper starts with every worker, so this package imports nothing from the rest of cliworker. On
+Linux it runs without site-packages, and takes the built-in `posix`, `_signal` and `_ctypes`, whose
+wrappers would double its start-up time.
 """
 
 MARKER = "CLIWORKER_WORKER"

@@ -6,7 +6,8 @@ import sys
 
 from .loop import Keeper
 
-assert sys.platform == "linux"
+if sys.platform != "linux":
+    raise ImportError(f"{__name__} is for another platform")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ else:
     import _signal as signal
     import posix as os
 
+KERNEL_LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)
 RLIMIT_LOCKS = 10
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -29,7 +31,8 @@ class LinuxKeeper(Keeper):
         return self.childless
 
     def prepare_child(self) -> None:
-        resource.setrlimit(RLIMIT_LOCKS, self.brand)
+        if self.brand:
+            resource.setrlimit(RLIMIT_LOCKS, self.brand)
 
 
 def main(control: int) -> None:
@@ -45,6 +48,9 @@ def become_subreaper() -> None:
 
 def children(pid: int) -> list[int]:
     """The children of all of a process's threads, zombies included."""
+    if not KERNEL_LISTS_CHILDREN:
+        pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
+        return [other for other in pids if read_stat(other)[1:2] == [b"%d" % pid]]
     try:
         threads = os.listdir(f"/proc/{pid}/task")
     except OSError:
@@ -60,6 +66,11 @@ def descendants(pid: int) -> list[int]:
     return found
 
 
+def read_stat(pid: int) -> list[bytes]:
+    """State, parent, group, session and so on: what follows the name, which may hold anything."""
+    return read_proc(f"{pid}/stat").rpartition(b")")[2].split()
+
+
 def read_proc(path: str) -> bytes:
     """A file under /proc; empty if its process is gone."""
     try:
@@ -70,6 +81,6 @@ def read_proc(path: str) -> bytes:
 
 
 def _prctl(option: int, value: int) -> None:
-    prctl = _ctypes.dlsym(_ctypes.dlopen(None), "prctl")  # type: ignore[arg-type]
+    prctl = _ctypes.dlsym(_ctypes.dlopen(None), "prctl")  # type: ignore[arg-type, unused-ignore]
     if _ctypes.call_function(prctl, (option, value, 0, 0, 0)):
         raise OSError(f"the kernel refused prctl({option})")

@@ -7,7 +7,8 @@ import time
 
 from . import CLI_GRACE, STRAY_GRACE
 
-assert sys.platform != "win32"
+if sys.platform == "win32":
+    raise ImportError(f"{__name__} is for another platform")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ def kill(pid: int) -> None:
 
 def _read_request(
     control: int,
-) -> tuple[list[bytes], dict[bytes, bytes], bytes, tuple[int, int]]:
+) -> tuple[list[bytes], dict[bytes, bytes], bytes, tuple[int, int] | None]:
     with open(control, "rb", closefd=False) as stream:
         argv, env, cwd, brand = marshal.load(stream)
     return argv, env, cwd, brand
