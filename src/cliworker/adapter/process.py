@@ -46,21 +46,9 @@ class Process:
         """Standard output, in pieces as it arrives."""
         return _decoded(self._tree.stdout)
 
-    async def lines(self) -> AsyncIterator[list[str]]:
-        """Standard output, split on LF alone; in batches, since an await per line is slow."""
-        unfinished: list[str] = []
-        size = 0
-        async for piece in self.text():
-            *lines, rest = piece.split("\n")
-            if lines:
-                lines[0] = "".join([*unfinished, lines[0]])
-                unfinished, size = [], 0
-                yield lines
-            unfinished.append(rest)
-            size += len(rest)
-            _refuse_oversize(size)
-        if size:
-            yield ["".join(unfinished)]
+    def lines(self) -> AsyncIterator[list[str]]:
+        """Standard output, as batches of lines."""
+        return split_lines(self.text())
 
     async def wait(self) -> int:
         """The exit code, once `stderr` is whole."""
@@ -95,6 +83,23 @@ class Process:
             self.stderr = (self.stderr + piece)[-_TAIL_CHARS:]
             on_text(piece)
         self._stderr_ended.set()
+
+
+async def split_lines(text: AsyncIterator[str]) -> AsyncIterator[list[str]]:
+    """Split on LF alone; in batches, since an await per line is slow."""
+    unfinished: list[str] = []
+    size = 0
+    async for piece in text:
+        *lines, rest = piece.split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished, size = [], 0
+            yield lines
+        unfinished.append(rest)
+        size += len(rest)
+        _refuse_oversize(size)
+    if size:
+        yield ["".join(unfinished)]
 
 
 async def _decoded(stream: ByteReceiveStream) -> AsyncIterator[str]:

@@ -85,25 +85,20 @@ class OneShot(Session):
 
     async def _follow(self, process: Process) -> int | None:
         """The exit code, or None if the CLI lingers after its result."""
-        drained = anyio.Event()
+        ended = anyio.Event()
         code = None
 
-        async def read() -> None:
-            await self.read(process)
-            drained.set()
-
-        async def wait() -> None:
+        async def read_to_exit() -> None:
             nonlocal code
+            await self.read(process)
             code = await process.wait()
+            ended.set()
             self._over.set()
 
-        self.launch.start_soon(read)
-        self.launch.start_soon(wait)
+        self.launch.start_soon(read_to_exit)
         await self._over.wait()
-        # A command that it left behind may hold the pipe open, so this wait is bounded too.
         with anyio.move_on_after(_LINGER_SECONDS):
-            await drained.wait()
-            code = await process.wait()
+            await ended.wait()
         return code
 
 
