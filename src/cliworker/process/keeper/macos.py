@@ -31,9 +31,10 @@ class MacKeeper(Keeper):
         return self.cli_exited and not self.members()
 
     def wait_readable(self, descriptors: list[int], timeout: float | None) -> list[int]:
-        # A new member may have forked before it was watched, so look again until none is new.
-        while fresh := set(self._family.follow()) - self._watched:
+        # A new member may have forked before it was watched, so look again at once.
+        if fresh := set(self._family.follow()) - self._watched:
             self._watch(fresh)
+            timeout = 0
         ready = super().wait_readable([*descriptors, self._forks.fileno()], timeout)
         for event in self._forks.control(None, 1024, 0):
             if event.fflags & select.KQ_NOTE_EXIT:
