@@ -23,8 +23,9 @@ class Workspaces:
     `paths` are files or folders, relative to the directory or absolute; none means all.
     """
 
-    def __init__(self, root: Path) -> None:
-        self._layout = Layout(root)
+    def __init__(self, root: Path, state: Path | None = None) -> None:
+        """`state` is a folder of ours around `root`, which snapshots must leave out as well."""
+        self._layout = Layout(root, state)
 
     def snapshot(self, directory: Path, env: Mapping[str, str]) -> Snapshot:
         """Store the directory's files as they are. What cannot be stored is named, not raised."""

@@ -34,10 +34,10 @@ def changes(store: Store, before: str, after: str) -> list[Change]:
     raw = len(fields) // 3 * 2
     found = _edits(fields[:raw])
     lines = {edit.path: counts(field) for edit, field in zip(found, fields[raw:], strict=True)}
-    return [
+    return by_path(
         change(edit.path, bool(edit.old), bool(edit.new), lines[edit.path])
         for edit in _real(store, before, after, found)
-    ]
+    )
 
 
 def edits(store: Store, before: str, after: str) -> list[Edit]:
@@ -60,6 +60,10 @@ def change(path: str, existed: bool, exists: bool, lines: Counts) -> Change:
     status: Literal["added", "modified", "deleted"]
     status = "modified" if existed and exists else "added" if exists else "deleted"
     return Change(path=paths.shown(path), status=status, added=lines[0], removed=lines[1])
+
+
+def by_path(unordered: Iterable[Change]) -> list[Change]:
+    return sorted(unordered, key=lambda change: change.path)
 
 
 def counts(numstat: str) -> Counts:

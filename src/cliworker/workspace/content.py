@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,14 +87,16 @@ def write(directory: Path, path: str, content: Content, bits: int | None, draft_
 
 
 def remove(directory: Path, path: str) -> None:
-    """Remove a file, and the folders that this leaves empty."""
-    if obstacle(directory, path):
-        return
-    if _status(directory / path):
+    if not obstacle(directory, path) and _status(directory / path):
         (directory / path).unlink()
-    for folder in reversed(list(paths.folders_above(path))):
+
+
+def remove_empty_folders(directory: Path, above: Iterable[str]) -> None:
+    folders = {folder for path in above for folder in paths.folders_above(path)}
+    for folder in sorted(folders, reverse=True):
         with suppress(OSError):
-            (directory / folder).rmdir()
+            if not obstacle(directory, folder):
+                (directory / folder).rmdir()
 
 
 def _create(file: Path, content: Content, bits: int | None) -> None:

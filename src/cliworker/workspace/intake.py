@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,8 @@ from cliworker.model.errors import Refused
 from cliworker.workspace import limits
 
 UNREADABLE = "it cannot be read"
+# File times come from a coarse clock, which lags by up to this many seconds.
+_CLOCK_TICK = 0.02
 
 
 class TooLarge(Refused):
@@ -26,6 +29,9 @@ class Intake:
 
     directory: Path
     unmeasured: dict[str, str] = field(default_factory=dict)
+    # Git tells times apart by the second, and rereads a file only if its mtime is that fresh.
+    # Another edit of these, with the mtime set back again, would slip past it.
+    backdated: set[str] = field(default_factory=set)
     _files: int = 0
     _bytes: int = 0
 
@@ -52,6 +58,8 @@ class Intake:
         if reason := _objection(file, status):
             self.unmeasured[path] = reason
             return False
+        if int(status.st_mtime) < int(status.st_ctime) >= int(time.time() - _CLOCK_TICK):
+            self.backdated.add(path)
         self._bytes += status.st_size
         if self._bytes > limits.NEW_BYTES:
             raise TooLarge(f"it has more than {limits.NEW_BYTES // limits.MIB:,} MiB to store")

@@ -12,6 +12,7 @@ from cliworker.model.change import Change
 from cliworker.model.errors import Conflict, Refused
 from cliworker.workspace import compare, disk, ignore, paths, project, replica, snapshot, transplant
 from cliworker.workspace.git import find_git
+from cliworker.workspace.journal import Journal
 from cliworker.workspace.layout import Layout
 from cliworker.workspace.project import Repository
 from cliworker.workspace.store import Gaps, tree_of
@@ -36,9 +37,13 @@ class Record:
 
 
 def bases(layout: Layout) -> dict[Path, list[str]]:
-    """The snapshots that copies need kept."""
-    records = map(Record.load, layout.copies.glob("*.json"))
-    return {Path(record.copy): [record.base] for record in records if record}
+    """The snapshots that copies need kept, now or once an interrupted `apply` is finished."""
+    journals = filter(None, map(Journal.load, disk.children(layout.journals)))
+    pending = [Record(**json.loads(text)) for j in journals for text in j.outcome.values()]
+    needed: dict[Path, list[str]] = {}
+    for record in filter(None, [*pending, *map(Record.load, layout.copies.glob("*.json"))]):
+        needed.setdefault(Path(record.copy), []).append(record.base)
+    return needed
 
 
 class Isolation:
@@ -68,7 +73,7 @@ class Isolation:
             now, gaps = self._measure(record, env)
             measured = compare.changes(self._layout.store(Path(record.copy)), record.base, now)
             found = {c.path: c for c in (*measured, *_unmeasured_work(record, gaps))}
-        return _from_subfolder(record, [found[path] for path in sorted(found)])
+        return _from_subfolder(record, compare.by_path(found.values()))
 
     def unapplied_diff(self, env: Mapping[str, str]) -> dict[str, str]:
         with self._lock:

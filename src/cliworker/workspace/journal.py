@@ -83,6 +83,7 @@ class Journal:
                     name = paths.shown(step.path)
                     raise Conflict(f"{name} was just edited, so nothing was changed.", [name])
                 progress.write(b".")
+        self._tidy(self.steps, "new")
         for file, text in self.outcome.items():
             disk.write(Path(file), text.encode())
         (self.folder / "plan.json").unlink()
@@ -96,6 +97,7 @@ class Journal:
             self._remove_drafts(begun)
             for step in reversed(begun):
                 self._turn(step, "new", "old")
+            self._tidy(begun, "old")
             (self.folder / "plan.json").unlink()
         except OSError as error:
             raise Refused(
@@ -123,6 +125,9 @@ class Journal:
 
     def _done(self, record: str = "progress") -> int:
         return (self.folder / record).stat().st_size
+
+    def _tidy(self, steps: list[Step], side: str) -> None:
+        content.remove_empty_folders(self.directory, (s.path for s in steps if side not in s.modes))
 
     def _remove_drafts(self, steps: list[Step]) -> None:
         for step in steps:

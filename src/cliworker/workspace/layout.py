@@ -12,14 +12,18 @@ BY_PRODUCTS = (".venv", "node_modules", "*.egg-info", "__pycache__")
 
 
 class Layout:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, state: Path | None) -> None:
+        self._root, self._state = root, state or root
         self._stores: dict[str, Store] = {}
         self._locks: dict[str, threading.Lock] = {}
 
     @cached_property
     def root(self) -> Path:
         return self._root.resolve()
+
+    @cached_property
+    def state(self) -> Path:
+        return self._state.resolve()
 
     @property
     def snapshots(self) -> Path:
@@ -44,9 +48,8 @@ class Layout:
 
     def ours_in(self, directory: Path) -> list[str]:
         """Our folders inside the directory, which no snapshot may hold."""
-        whole = self.root != directory
-        ours = [self.root] if whole else [self.snapshots, self.copies, self.journals]
-        inside = (folder for folder in ours if folder.is_relative_to(directory))
+        ours = (self.state, self.root, self.snapshots, self.copies, self.journals)
+        inside = (f for f in dict.fromkeys(ours) if f.is_relative_to(directory) and f != directory)
         return [f"{folder.relative_to(directory).as_posix()}/" for folder in inside]
 
     def _store(self, name: str) -> Store:

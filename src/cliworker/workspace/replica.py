@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cliworker.workspace import disk
 from cliworker.workspace.git import Git
+from cliworker.workspace.layout import BY_PRODUCTS
 from cliworker.workspace.project import Repository
 
 _SHARED = ("config", "packed-refs", "shallow", "info", "refs", "reftable")
@@ -22,7 +23,7 @@ def copy_files(original: Path, copy: Path, files: Iterable[str]) -> None:
         if source.is_symlink():
             target.symlink_to(_link_target(source, original, copy))
         elif source.is_file() and os.access(source, os.R_OK):
-            shutil.copy2(source, target)
+            shutil.copy(source, target)
 
 
 def copy_repository(program: str, repository: Repository, copy: Path) -> None:
@@ -34,6 +35,9 @@ def copy_repository(program: str, repository: Repository, copy: Path) -> None:
     for name in _OWN:
         _copy_if_present(repository.git_dir / name, git_dir / name)
     copy_shared_indexes(repository, git_dir)
+    # Or a worker's `git add -A` would make them part of the project.
+    rules = [disk.read(common / "info" / "exclude"), *map(str.encode, BY_PRODUCTS), b""]
+    disk.write(git_dir / "info" / "exclude", b"\n".join(rules))
     # After the refs, so that whatever they name is there.
     _link_objects(common / "objects", git_dir / "objects")
     git = Git(program, git_dir).using(GIT_DIR=os.devnull)

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,6 @@ from cliworker.workspace.project import Repository
 _BIN = "Scripts" if WINDOWS else "bin"
 _NEW_VENV = "python -m venv .venv" if WINDOWS else "python3 -m venv .venv"
 _PIP_INSTALL = f"{Path('.venv', _BIN, 'python')} -m pip install"
-# No command here writes a lock file, which would count as the worker's change.
-_PYTHON_LOCKS = {"uv.lock": "uv sync --frozen", "poetry.lock": "poetry install"}
 _NODE_LOCKS = {
     "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
     "yarn.lock": "yarn install --frozen-lockfile",
@@ -37,7 +35,7 @@ _DROPPED = (
 
 
 def suggest_setup(directory: Path) -> str | None:
-    """A shell command that installs what a fresh copy of this directory needs."""
+    """A shell command that installs what a fresh copy needs, and writes no lock file."""
     commands = (_python_setup(directory), _node_setup(directory))
     return " && ".join(filter(None, commands)) or None
 
@@ -67,32 +65,50 @@ def copy_environment(env: Mapping[str, str], original: Path, copy: Path) -> dict
 
 def _python_setup(directory: Path) -> str | None:
     pyproject = _pyproject(directory)
-    if pyproject and (locked := _locked(directory, _PYTHON_LOCKS)):
-        return locked
+    offered = pyproject.get("project", {}).get("optional-dependencies", {})
+    extras = [name for name in _TEST_EXTRAS if name in offered]
+    if pyproject and (_root(directory, _is_uv_workspace) / "uv.lock").is_file():
+        return " --extra ".join(["uv sync --frozen", *extras])
+    if (directory / "poetry.lock").is_file():
+        return " --extras ".join(["poetry install", *extras])
+    groups = [name for name in _TEST_EXTRAS if name in pyproject.get("dependency-groups", {})]
+    return _pip_setup(directory, extras, groups)
+
+
+def _pip_setup(directory: Path, extras: list[str], groups: list[str]) -> str | None:
     targets = [f"-r {name}" for name in _REQUIREMENTS if (directory / name).is_file()]
     if _is_package(directory):
-        offered = pyproject.get("project", {}).get("optional-dependencies", {})
-        extras = ",".join(name for name in _TEST_EXTRAS if name in offered)
-        targets.append(f'-e ".[{extras}]"' if extras else "-e .")
-    groups = [f"--group {g}" for g in _TEST_EXTRAS if g in pyproject.get("dependency-groups", {})]
+        targets.append(f'-e ".[{",".join(extras)}]"' if extras else "-e .")
+    targets += [f"--group {name}" for name in groups]
     # The pip that comes with older Pythons does not know dependency groups.
     upgrade = [f'{_PIP_INSTALL} "pip>=25.1"'] if groups else []
-    install = " ".join([_PIP_INSTALL, *targets, *groups])
-    return " && ".join([_NEW_VENV, *upgrade, install]) if targets or groups else None
+    install = " ".join([_PIP_INSTALL, *targets])
+    return " && ".join([_NEW_VENV, *upgrade, install]) if targets else None
 
 
 def _node_setup(directory: Path) -> str | None:
     if not (directory / "package.json").is_file():
         return None
-    return _locked(directory, _NODE_LOCKS) or "npm install --no-package-lock"
+    root = _root(directory, _is_node_workspace)
+    locked = (command for name, command in _NODE_LOCKS.items() if (root / name).is_file())
+    return next(locked, "npm install --no-package-lock")
 
 
-def _locked(directory: Path, commands: Mapping[str, str]) -> str | None:
-    """The command for the nearest lock file. A monorepo keeps it above its members."""
+def _root(directory: Path, is_workspace: Callable[[Path], bool]) -> Path:
+    """Where the lock file is. A monorepo keeps one for all its members."""
     repository = Repository.around(directory)
     top = repository.top if repository else directory
     folders = (f for f in (directory, *directory.parents) if f.is_relative_to(top))
-    return next((commands[n] for f in folders for n in commands if (f / n).is_file()), None)
+    return next(filter(is_workspace, folders), directory)
+
+
+def _is_uv_workspace(folder: Path) -> bool:
+    return "workspace" in _pyproject(folder).get("tool", {}).get("uv", {})
+
+
+def _is_node_workspace(folder: Path) -> bool:
+    declared = b'"workspaces"' in disk.read(folder / "package.json")
+    return declared or (folder / "pnpm-workspace.yaml").is_file()
 
 
 def _pyproject(directory: Path) -> dict[str, Any]:
@@ -107,8 +123,11 @@ def _is_package(directory: Path) -> bool:
 
 
 def _python_sources(folders: list[Path]) -> list[Path]:
-    packages = filter(_is_package, folders)
-    return [folder / "src" if (folder / "src").is_dir() else folder for folder in packages]
+    return [f / "src" if _has_src_layout(f) else f for f in folders if _is_package(f)]
+
+
+def _has_src_layout(folder: Path) -> bool:
+    return (folder / "src").is_dir() and not (folder / "src" / "__init__.py").exists()
 
 
 def _tops(original: Path, copy: Path) -> tuple[Path, Path]:

@@ -62,6 +62,7 @@ class Latest:
     rules: str
     indexes: str
     nested: list[str]
+    backdated: list[str]
 
 
 def tree_of(snapshot: str) -> str:

@@ -42,6 +42,7 @@ class Survey:
 
     def take(self) -> tuple[str, Gaps]:
         rules_changed = self._write_rules()
+        self._index.reshape(self._last.backdated if self._last else (), ())
         try:
             while self._update(self._scan(), rules_changed):
                 rules_changed = False
@@ -53,7 +54,8 @@ class Survey:
         )
         snapshot = self._store.add(self._tree(), gaps)
         rules = disk.digest(self._rules)
-        latest = Latest(self._program, snapshot, rules, self._indexes, sorted(self._nested))
+        nested, backdated = sorted(self._nested), sorted(self._intake.backdated)
+        latest = Latest(self._program, snapshot, rules, self._indexes, nested, backdated)
         if latest != self._last:
             self._store.set_latest(latest)
         return snapshot, gaps

@@ -125,7 +125,7 @@ def _changes(journal: Journal, git: Git) -> list[Change]:
     fields = paths.split(output)
     numbers = (int(Path(file).name) for file in fields[2::3])
     lines = dict(zip(numbers, map(compare.counts, fields[::3]), strict=True))
-    return [
+    return compare.by_path(
         compare.change(s.path, "old" in s.modes, "new" in s.modes, lines.get(s.number, (0, 0)))
         for s in journal.steps
-    ]
+    )
