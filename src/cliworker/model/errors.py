@@ -11,3 +11,7 @@ class Conflict(Refused):
     def __init__(self, message: str, paths: list[str]) -> None:
         super().__init__(message)
         self.paths = paths
+
+
+class Unreachable(Refused):
+    """The service went away or would not start. What was asked may or may not have been done."""

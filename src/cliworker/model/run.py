@@ -78,6 +78,8 @@ class Run(Result):
     worker_id: int
     conversation: str
     """Where its end is announced."""
+    unsent: str | None = None
+    """The prompt, until the run begins and it becomes an event."""
     queued_at: float
     started_at: float | None = None
     ended_at: float | None = None
@@ -85,6 +87,10 @@ class Run(Result):
     after: str | None = None
     """`before` and `after` name snapshots of the worker's directory."""
     retried_as: int | None = None
+
+    @property
+    def job(self) -> str:
+        return f"{self.worker_id}.{self.run}"
 
     def result(self) -> Result:
         return Result.model_construct(**{key: getattr(self, key) for key in Result.model_fields})

@@ -1,0 +1,3 @@
+from cliworker.commands.main import main
+
+main()

@@ -1,0 +1,51 @@
+"""How a command reaches the service, and who it says is calling."""
+
+from __future__ import annotations
+
+import os
+
+from cliworker.harnesses import HARNESSES, enclosing_harness
+from cliworker.home import Home
+from cliworker.model.errors import Refused
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+def at_terminal() -> bool:
+    return os.isatty(0) and os.isatty(2)
+
+
+def caller() -> dict[str, Any]:
+    try:
+        directory = os.getcwd()
+    except FileNotFoundError:
+        raise Refused("The current directory is gone. Go to the project, and try again.") from None
+    context = {"directory": directory, "environment": dict(os.environ), "can_ask": at_terminal()}
+    harness = enclosing_harness(os.environ)
+    if harness is None or at_terminal():
+        return context
+    chat = os.environ.get(HARNESSES[harness].chat)
+    return {**context, "harness": harness, "chat": chat, "actor": "model"}
+
+
+def call(name: str, /, **arguments: Any) -> Any:
+    """Call a gateway method, and put any question that it raises to the person."""
+    return Home.find().client().request_asking("call", _params(name, arguments), _ask)
+
+
+def stream(name: str, /, **arguments: Any) -> Iterator[Any]:
+    with Home.find().client().open("stream", _params(name, arguments)) as opened:
+        yield from opened.items()
+
+
+def _params(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    return {"caller": caller(), "name": name, "arguments": arguments}
+
+
+def _ask(question: dict[str, Any]) -> dict[str, str] | None:
+    from cliworker.commands.dialog import ask
+
+    return ask(question)

@@ -1,0 +1,75 @@
+"""The `cliworker` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from importlib import import_module
+
+from cliworker import __version__
+from cliworker.commands import output
+from cliworker.commands.registry import COMMANDS
+from cliworker.model.errors import Refused
+from cliworker.service.client import CONFLICT, UNREACHABLE, ServiceError
+from cliworker.text import suggestion
+
+REFUSED_EXIT = 2
+INTERRUPTED_EXIT = 130
+
+
+def main() -> None:
+    output.use_utf8()
+    try:
+        code = _execute(_parse(sys.argv[1:]))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = INTERRUPTED_EXIT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 1
+    sys.exit(code)
+
+
+def full_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cliworker",
+        description="Run coding CLIs as named background workers.",
+        epilog='examples:\n  cliworker doctor\n  cliworker run codex "Fix the login bug"',
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (_, summary, _) in COMMANDS.items():
+        _set_up(name, commands.add_parser(name, help=summary))
+    return parser
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    name = arguments[0] if arguments else "--help"
+    if name in COMMANDS:  # Setting up every command would import them all.
+        return _set_up(name, ArgumentParser(prog=f"cliworker {name}")).parse_args(arguments[1:])
+    if not name.startswith("-"):
+        near = suggestion(name, list(COMMANDS))
+        output.error(f"There is no command {name!r}.{near} See `cliworker --help`.")
+        sys.exit(REFUSED_EXIT)
+    return full_parser().parse_args(arguments or [name])
+
+
+def _set_up(name: str, parser: ArgumentParser) -> ArgumentParser:
+    target, summary, example = COMMANDS[name]
+    module, function = target.split(":")
+    parser.description, parser.epilog = f"{summary}.", f"example:\n  cliworker {example}"
+    parser.formatter_class = RawDescriptionHelpFormatter
+    getattr(import_module(f"cliworker.commands.{module}"), function)(parser)
+    return parser
+
+
+def _execute(arguments: Namespace) -> int:
+    try:
+        return int(arguments.handler(arguments) or 0)
+    except (Refused, ServiceError) as refusal:
+        output.error(str(refusal))
+        if getattr(arguments, "json", False):
+            output.print_json({"error": str(refusal)})
+        return 1 if getattr(refusal, "code", None) in (CONFLICT, UNREACHABLE) else REFUSED_EXIT

@@ -1,0 +1,1 @@
+"""The person's config.toml. Nothing is read from a project."""

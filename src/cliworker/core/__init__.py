@@ -1,0 +1,1 @@
+"""The core plugin: everything that users see of workers, offered through the hooks."""

@@ -1,0 +1,105 @@
+"""Sending a worker its next prompt."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cliworker.core.access import cannot_hold, capped
+from cliworker.core.catalog import checked
+from cliworker.core.orders import draft_order
+from cliworker.core.quota_gate import pass_gate
+from cliworker.core.reach import find_cli, find_worker
+from cliworker.core.requests import FollowUp
+from cliworker.core.trust import ask_trust, save_trust
+from cliworker.host import Host
+from cliworker.model.caller import Caller
+from cliworker.model.errors import Refused
+from cliworker.model.run import Run
+from cliworker.model.selection import Selection
+from cliworker.model.worker import Worker
+from cliworker.runtime.clis import Cli
+from cliworker.runtime.order import Order
+
+Delivery = Literal["started", "queued", "steered"]
+
+
+@dataclass(frozen=True)
+class Sent:
+    run: Run
+    delivery: Delivery
+
+
+async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
+    worker = find_worker(host, caller, request.worker)
+    cli = find_cli(host, worker.cli)
+    if not (cli.adapter.capabilities.resume or request.new_session):
+        raise Refused(f"{cli.title} cannot resume a session. Use --new-session (new_session).")
+    last = host.runtime.run(worker.id)
+    order = await draft_order(host, caller, cli, request, worker.project)
+    selection = await _selection(host, caller, cli, worker, request)
+    order = replace(
+        order,
+        selection=selection.model_copy(update={"access": capped(caller, cli, selection.access)}),
+        new_session=request.new_session,
+        accept_account=_accepts_account(host, caller, cli, last, request),
+        not_before=_reset_time(host, worker) if request.at_reset else None,
+    )
+    if (
+        request.steer
+        and _can_steer(cli, order)
+        and (run := await host.runtime.steer(worker.id, order))
+    ):
+        return Sent(run, "steered")
+    trust = ask_trust(host, caller, cli, worker.project, worker.directory)
+    if not request.at_reset:
+        hit_limit = host.runtime.is_held(worker.id) or (last is not None and last.reason == "quota")
+        await pass_gate(host, caller, cli, knows_of_limit=hit_limit and caller.actor == "person")
+    save_trust(host, worker.project, trust)
+    worker = find_worker(host, caller, request.worker)  # It may have been removed meanwhile.
+    waits = bool(host.runtime.active(worker.id)) or request.at_reset
+    run = host.runtime.follow_up(worker, cli, order)
+    if worker.lane is None and selection != worker.selection:
+        host.runtime.update(worker.id, selection=selection)
+    return Sent(run, "queued" if waits else "started")
+
+
+async def _selection(
+    host: Host, caller: Caller, cli: Cli, worker: Worker, request: FollowUp
+) -> Selection:
+    if worker.selection.access not in cli.adapter.capabilities.access:
+        raise Refused(f"{cannot_hold(cli, worker.selection.access)} Start a new worker.")
+    changes = request.model_dump(include={"model", "effort", "speed"}, exclude_none=True)
+    if not changes:
+        return worker.selection
+    return await checked(host, caller, cli, worker.selection.model_copy(update=changes))
+
+
+def _can_steer(cli: Cli, order: Order) -> bool:
+    """What belongs to a run of its own cannot join another's turn."""
+    own = order.new_session or order.check or order.schema or order.timeout or order.not_before
+    return cli.adapter.capabilities.steering and not own
+
+
+def _accepts_account(
+    host: Host, caller: Caller, cli: Cli, last: Run | None, request: FollowUp
+) -> bool:
+    if (
+        last is None
+        or last.reason != "account-changed"
+        or request.new_session
+        or not caller.can_ask
+    ):
+        return False
+    account = cli.account(cli.environment(caller))
+    if account == host.store.workers.get(last.worker_id).session.account:
+        return False
+    title = f"{cli.title} is on another account now. Go on with {last.worker}'s session there?"
+    detail = "The session's history would be sent to that account."
+    host.questions.consent(caller, f"account {account}", title, detail=detail, unasked=title)
+    return True
+
+
+def _reset_time(host: Host, worker: Worker) -> float:
+    ended = [run for run in host.store.runs.of(worker.id) if run.ended_at and run.started_at]
+    if not ended or ended[-1].resets_at is None:
+        raise Refused(f"No reset time is known for {worker.name}. Leave --at-reset out.")
+    return ended[-1].resets_at

@@ -1,0 +1,1 @@
+"""Gateway methods: what the terminal, the panel and the bridges call."""

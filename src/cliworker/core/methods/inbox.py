@@ -1,0 +1,23 @@
+"""How a bridge hears what to tell its conversation."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from cliworker.extension import Method
+from cliworker.host import Host
+from cliworker.model.caller import Caller
+from cliworker.model.notice import Notice
+
+
+async def _watch(host: Host, caller: Caller) -> AsyncGenerator[Notice, None]:
+    """Acknowledge each notice once the harness has it. One that is not comes again later."""
+    async with aclosing(host.inbox.watch(caller.conversation)) as notices:
+        async for notice in notices:
+            yield notice
+
+
+async def _acknowledge(host: Host, caller: Caller, id: int) -> None:
+    host.inbox.acknowledge(id)
+
+
+METHODS = [Method("inbox.watch", _watch), Method("inbox.acknowledge", _acknowledge)]

@@ -1,0 +1,95 @@
+"""The task packet: what goes to a worker along with the prompt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from anyio import to_thread
+
+from cliworker import limits
+from cliworker.adapter.turn import Image
+from cliworker.core import attachments
+from cliworker.core.reach import find_path, find_worker
+from cliworker.core.requests import Task
+from cliworker.host import Host
+from cliworker.model.caller import Caller
+from cliworker.model.errors import Refused
+from cliworker.runtime.clis import Cli
+
+UNCOMMITTED = "uncommitted"
+
+
+@dataclass
+class Packet:
+    sections: list[str] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.sections)
+
+
+async def build_packet(host: Host, caller: Caller, cli: Cli, task: Task) -> Packet:
+    packet = Packet()
+    if task.files or task.images or task.uploads:
+        await to_thread.run_sync(_attach, host, caller, cli, task, packet)
+    if task.diff is not None:
+        packet.sections.append(await _diff_section(host, caller, task.diff))
+    if task.accept:
+        criteria = "\n".join(f"- {criterion}" for criterion in task.accept)
+        packet.sections.append(f"# Acceptance criteria\n{criteria}")
+    if (size := len(task.prompt) + len(packet.text)) > limits.PROMPT_CHARS:
+        raise Refused(
+            f"The prompt and what is attached come to {size:,} characters; the limit is "
+            f"{limits.PROMPT_CHARS:,}. Attach less, and name the rest in the prompt."
+        )
+    return packet
+
+
+def _attach(host: Host, caller: Caller, cli: Cli, task: Task, packet: Packet) -> None:
+    if len(task.files) + len(task.images) + len(task.uploads) > limits.ATTACHMENTS:
+        raise Refused(f"A run takes {limits.ATTACHMENTS} attachments at most. Attach their folder.")
+    for label, content in _contents(caller, task):
+        if isinstance(content, str):
+            if label in task.images:
+                raise Refused(f"{label} is not an image.")
+            packet.sections.append(content)
+        elif label not in task.images and not attachments.image_type(content):
+            packet.sections.append(attachments.text_section(content, label))
+        elif not cli.adapter.capabilities.images:
+            raise Refused(f"{cli.title} takes no images, so {label} cannot be sent.")
+        elif len(packet.images) == limits.IMAGES:
+            raise Refused(f"A run takes {limits.IMAGES} images at most, so {label} cannot be sent.")
+        else:
+            packet.images.append(
+                attachments.keep_image(content, label, host.parts.state / "images")
+            )
+
+
+def _contents(caller: Caller, task: Task) -> Iterator[tuple[str, str | bytes]]:
+    for given in (*task.files, *task.images):
+        yield given, attachments.read_attachment(find_path(caller, given), given)
+    for upload in task.uploads:
+        yield upload.name, upload.data
+
+
+async def _diff_section(host: Host, caller: Caller, subject: str) -> str:
+    workspaces = host.parts.workspaces
+    name, _, number = subject.partition(":")
+    if subject != UNCOMMITTED and host.store.workers.named(caller.project, name):
+        worker = find_worker(host, caller, name)
+        run = None
+        if number.isdecimal() or not number:
+            run = host.runtime.run(worker.id, int(number) if number else None)
+        if run is None or run.before is None or run.after is None:
+            raise Refused(f"{subject} has no measured changes. Name an ended run that could write.")
+        files = await to_thread.run_sync(workspaces.diff, worker.directory, run.before, run.after)
+        heading, text = f"What {name} changed in run {run.run}", "".join(files.values())
+    else:
+        ref = None if subject == UNCOMMITTED else subject
+        text = await to_thread.run_sync(
+            workspaces.project_diff, caller.project, caller.environment, ref
+        )
+        heading = f"Changes since {ref}" if ref else "Uncommitted changes"
+    if not text:
+        raise Refused(f"There is no diff to attach: {heading.lower()} is empty.")
+    return attachments.section(heading, text)

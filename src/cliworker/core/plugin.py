@@ -1,0 +1,40 @@
+"""The core's hook implementations."""
+
+from cliworker.adapter.api import Adapter
+from cliworker.core import instructions, tools
+from cliworker.core.methods import events, inbox, questions, runs, trust, workers
+from cliworker.extension import Method, Tool
+from cliworker.hookspec import hookimpl
+from cliworker.host import Host
+from cliworker.model.caller import Caller
+
+
+@hookimpl
+def register_tools() -> list[Tool]:
+    return [*tools.TOOLS]
+
+
+@hookimpl
+def pre_step(host: Host, caller: Caller, message: str) -> list[str]:
+    return instructions.for_step(host, caller, message)
+
+
+@hookimpl
+def gateway_methods() -> list[Method]:
+    return [
+        *runs.METHODS,
+        *workers.METHODS,
+        *events.METHODS,
+        *questions.METHODS,
+        *inbox.METHODS,
+        *trust.METHODS,
+        *instructions.METHODS,
+    ]
+
+
+@hookimpl
+def register_adapters() -> list[type[Adapter]]:
+    from cliworker.adapter.acp.recipe import AcpRecipe
+    from cliworker.adapter.oneshot.recipe import RECIPES
+
+    return [AcpRecipe, *RECIPES]

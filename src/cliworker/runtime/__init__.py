@@ -1,0 +1,1 @@
+"""WorkerRuntime: it schedules runs, owns their processes, and alone decides their state."""

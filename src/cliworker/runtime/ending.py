@@ -1,0 +1,29 @@
+"""Storing a run's end. Its state, last event and notice are written together, or not at all."""
+
+import time
+
+from cliworker.model.event import Event
+from cliworker.model.run import Run
+from cliworker.runtime.parts import Parts
+from cliworker.runtime.recorder import update_session
+from cliworker.runtime.signals import STATES
+from cliworker.runtime.summary import end_notice
+
+
+def store_end(run: Run, parts: Parts, *, was_heard: bool) -> None:
+    """`was_heard`: the model answered, so whatever was sent ahead of the prompt has arrived."""
+    store = parts.store
+    brief = run.result().model_copy(update={"reply": None, "output": None})
+    with store.transaction():
+        store.runs.save(run)
+        store.workers.touch(run.worker_id)
+        end = Event(seq=0, run=run.run, at=run.ended_at or time.time(), kind="end", result=brief)
+        store.events.append(run.worker_id, [end])
+        if run.session:
+            update_session(parts, run.worker_id, id=run.session, branch_from=None)
+        if was_heard:
+            update_session(parts, run.worker_id, briefed=True)
+        parts.inbox.delivered(run.conversation, run.job)
+        if run.retried_as is None:
+            parts.inbox.post(end_notice(run))
+    parts.signals.fire(STATES, run.worker_id)

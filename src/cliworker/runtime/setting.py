@@ -1,0 +1,65 @@
+"""What a run's CLI is started with, settled at the moment that the run begins."""
+
+from pathlib import Path
+
+from cliworker.adapter.failure import CliFailure
+from cliworker.adapter.launch import Settings
+from cliworker.model.worker import Session, Worker
+from cliworker.runtime.clis import Cli
+from cliworker.runtime.order import Order
+from cliworker.runtime.parts import Parts
+from cliworker.workspace.setup import copy_environment
+
+
+def localized(environment: dict[str, str], worker: Worker) -> dict[str, str]:
+    """The environment as it would be had the person gone to the worker's directory."""
+    if worker.isolated:
+        environment = copy_environment(environment, worker.isolated.original, worker.directory)
+    return environment | {"PWD": str(worker.directory)}
+
+
+def settings_for(worker: Worker, cli: Cli, order: Order, parts: Parts) -> Settings:
+    if not worker.directory.is_dir():
+        raise CliFailure("crashed", f"The worker's directory, {worker.directory}, is gone.")
+    project = parts.config.last_good().for_project(worker.project)
+    environment = cli.environment(order.caller)
+    return Settings(
+        command=cli.command(environment),
+        directory=worker.directory,
+        environment=localized(environment, worker),
+        scratch=parts.scratch(worker.id),
+        **dict(order.selection),
+        schema=order.schema if cli.adapter.capabilities.schema else None,
+        trusted=bool(project.trusted),
+        network=project.network,
+        writable=[
+            (worker.project / Path(each).expanduser()).resolve() for each in project.writable
+        ],
+    )
+
+
+def untrusted_files(worker: Worker, cli: Cli, settings: Settings) -> list[str]:
+    """The project's own configuration that this run skips."""
+    files = [] if settings.trusted else cli.project_files(worker.project, worker.directory)
+    if files and not cli.adapter.capabilities.skips_project_config:
+        # It appeared after the run was accepted: an earlier run may have written it.
+        message = f"{cli.title} would run {', '.join(files)}, and the project is not trusted."
+        raise CliFailure("cli-error", f"{message} Run `cliworker trust`, or remove that.")
+    return files
+
+
+def session_for(worker: Worker, cli: Cli, order: Order, account: str | None) -> Session:
+    """The session that the run goes on in. It is never swapped without being asked."""
+    session = worker.session
+    if order.new_session:
+        return Session(account=account)
+    if not session.prompted:
+        return Session(account=account, branch_from=session.branch_from, briefed=session.briefed)
+    if account and session.account and account != session.account and not order.accept_account:
+        message = f"{cli.title} is now on another account than the one that this session began on."
+        raise CliFailure("account-changed", message)
+    if session.id is None and not session.briefed:
+        return Session(account=account)  # It never got as far as having one.
+    if session.id is None:
+        raise CliFailure("session-lost", f"{cli.title} gave no session id to resume.")
+    return session.model_copy(update={"account": account or session.account})

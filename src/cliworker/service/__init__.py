@@ -1,0 +1,1 @@
+"""One service for each user serves a Host over a private local socket."""
