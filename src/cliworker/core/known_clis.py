@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,16 +16,20 @@ class KnownCli:
     title: str
     aliases: tuple[str, ...] = ()
     everyday: tuple[str, ...] = ()
+    generic: bool = False
     elsewhere: tuple[str, ...] = ()
     not_slips: tuple[str, ...] = ()
 
 
-def _load() -> dict[str, KnownCli]:
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {
-        name: KnownCli(name, entry.pop("title"), **{key: tuple(entry[key]) for key in entry})
-        for name, entry in entries.items()
+def _entry(name: str, fields: dict[str, Any]) -> KnownCli:
+    lists: dict[str, Any] = {
+        key: tuple(value) for key, value in fields.items() if isinstance(value, list)
     }
+    return KnownCli(name, **(fields | lists))
 
 
-KNOWN: Mapping[str, KnownCli] = MappingProxyType(_load())
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+KNOWN: Mapping[str, KnownCli] = MappingProxyType(
+    {name: _entry(name, fields) for name, fields in _DATA.items()}
+)

@@ -1,0 +1,151 @@
+"""How Chinese asks for an agent. Patterns match folded text, so simplified characters only."""
+
+from cliworker.core.routing._grammar import Evidence, Frame, Language, Lead, any_of, either
+
+AND = any_of("和 跟 与 及 以及 还有 或者 或")
+APPOSITION = r" ?(?:这个工具|命令行|智能体|同学|老师|老哥)"
+
+# Words
+
+_WORK = any_of("""
+    帮 看 瞅 瞧 查 检 审 评 写 改 修 做 干 搞 弄 跑 测 试 补 加 删 读 找 想 说 讲 给 把 将 出 画 搜
+    过一 过下 处理 分析 实现 重构 重写 优化 生成 总结 整理 调研 研究 翻译 解释 排查 定位 调试 设计
+    完成 负责 接手 继续 接着 确认 验证 复核 复查 复现 核对 梳理 更新 升级 迁移 清理 开发 执行 解决
+    提 回答 规划 起草 润色 搭 扫 对比 创建 review check fix debug test refactor
+""")
+_ADVERB = any_of("""
+    先 再 也 都 就 来 去 你 分别 各自 各 一起 同时 重新 好好 仔细 快速 直接 顺便 赶紧 简单 并行
+    在后台
+""")
+_JOB = rf" ?(?:{_ADVERB} ?){{0,3}}{_WORK}"
+_END = r" ?(?:吧|呗|啊|呀|哈|了|来|上|好了|就行|就好|一下|下|试试)* ?(?:$|[,;:.!?。~)])"
+_WHOLE = r"(?! ?(?:的|[a-z_]|接口|模型|适配|配置|插件|账号|官网|文档|服务|相关|分支|目录))"
+_SOME = r"(?:一下|下|上|[一两三几]?个|一?位)?(?:新的)? ?@?"
+_OPINION = any_of("意见 看法 建议 想法 观点 评价 思路")
+
+_CAUSE = any_of("""
+    让 叫 (?<![申邀])请 邀请 喊 派 麻烦 拜托 劳烦 有请 安排 委托 吩咐 指派 要求 辛苦 由 (?<!查)找 催
+""")
+_ASK = any_of("问问 (?<![访顾请])问 请教 咨询 询问 告诉 通知 提醒 转告")
+_HAND = r"(?:(?:交|丢|扔|甩|派|转|发|分|分配|指派|委派|委托|外包|转交|移交|留)给|交由|[丢扔甩]) ?"
+_USE = any_of("""
+    使用 调用 改用 换用 利用 借助 通过 (?<![作应引费通适信调使])用 换成 换 切到 切换到 启动 拉起
+    唤起 召唤 拿 拉 起 开 跑 运行 试试 走 上 调
+""")
+
+_TOOL, _TASK, _CODING, _PERSON = Evidence
+_FRAMES = (
+    # 让 X 检查; 问问 X; 交给 X
+    Frame(rf"{_CAUSE}{_SOME}", rf"(?! ?(?:跑|测)(?:通|过|起来|得)){_JOB}", _PERSON),
+    Frame(rf"{_CAUSE}{_SOME}", rf"{_WHOLE}(?! ?(?:能|可以|变|等于|显示|移|停|闪))", _TASK),
+    Frame(rf"{_ASK}{_SOME}", _WHOLE, _PERSON),
+    Frame(_HAND, rf"{_JOB}|{_END}", _PERSON),
+    Frame(_HAND, _WHOLE, _TASK),
+    Frame("给 ?", rf" ?[来去]?(?:看|审|处理|过一|分析|派|安排|review|[做改写]{_END}|吧)", _TASK),
+    Frame("[跟和向同对] ?", " ?(?:说|讲|确认|商量|讨论|请教|核对|一起)", _PERSON),
+    Frame("把 ?", " ?(?:叫|喊|拉|请)(?:来|上|过来|进来|起来)", _TASK),
+    # 用 X 检查
+    Frame(rf"{_USE}{_SOME}", " ?来?(?:审查|修复|重构|排查|评审|review)", _CODING),
+    Frame(rf"{_USE}{_SOME}", rf"{_JOB}|{_END}", _TASK),
+    Frame(rf"{_USE}{_SOME}", _WHOLE, _TOOL),
+    Frame("(?:就|还是) ?", " ?[来上]?(?:吧|好了)", _TASK),
+    # 听听 X 的意见; 希望 X 来写
+    Frame(
+        "(?:听听?|看看?|征求|参考|问问?|要|知道)(?:一下|下)? ?",
+        rf" ?(?:(?:对[^,]{{1,20}})?的{_OPINION}|怎么[看说想])",
+        _TASK,
+    ),
+    Frame("(?:希望|想要?|需要) ?", rf" ?能?{_JOB}", _TASK),
+    # X 帮我看看; X，继续; X 负责前端
+    Frame("^", " ?,? ?(?:你|请|麻烦)?[先再也]?(?:帮我|帮忙|继续|接着)", _PERSON),
+    Frame("^", rf" ?[,:] ?(?:请|麻烦)?{_JOB}", _TASK),
+    Frame(
+        "(?:^|这[个次块事]儿?|然后|最后|先|再) ?",
+        rf" ?(?:负责|你?[来去](?:{_WORK}|{_END})|上{_END}|{_WORK}[^,]{{0,4}}?(?:下|吧)|看看"
+        "|(?:能不能|可不可以|能|可以)帮我|[写做](?:代码|测试|评审|前端|后端|文档)(?:$|[,;。]))",
+        _TASK,
+    ),
+    Frame("^", rf" ?(?:各自?|分别){_JOB}", _TASK),
+    # 让 Y 实现，X 审查; 前端给 Y，后端给 X
+    Frame("(?:^|然后|再) ?", _JOB, _TASK, Lead.REQUEST),
+    Frame("[给归] ?", _END, _TASK),
+)
+
+# Context
+
+# 能不能, 不如 and 搞不定 contain a negative, but refuse nothing.
+_NEGATIVE = either(
+    "(?<![能可要])不(?!能不|如|妨|然|过|行|对|了|定|动|出|懂|通|会就|同|够|稳|兼容|一致|可以$)",
+    "(?<![分特区识级类性个告])别(?!忘|的)",
+    "没(?!问题|事|过|通过|搞定|思路|头绪)",
+    any_of("勿 甭 无需 无须 禁止 避免 停止 拒绝 懒得 少用"),
+)
+_QUESTION = any_of("""
+    怎么 怎样 如何 为什么 为啥 为何 什么时候 是否(?!可以|能) 是不是 该不该 哪 谁 你会 有必要
+""")
+_PAST = any_of("""
+    昨天 昨晚 前天 前[两几]天 本来 原本 上次 上周 上回 (?<![交并线布])之前 以前 刚才 刚刚 我刚 已经
+    曾经 当时 早上
+""")
+_HABIT = any_of("""
+    平时 通常 一般 经常 总是 一直 习惯 喜欢 每次 每天 都是 常常 正在 [我们]在 [我们]都
+""")
+_OTHERS = any_of("""
+    同事 朋友 推荐我 老板 (?<!其)[他她] 有人 别人 用户 大家 很多人 公司 团队 听说 据说 写着 提示
+    我自己 我去 我会 我来 我打算 我准备
+""")
+_UNREAL = "假如|假设|假使|(?:如果|要是|万一)(?!.*(?:就|的话|则))"
+_ABOUT = any_of("""
+    (?:失败|超时|出错|限流|不可用)时 介绍 教程 关于 文章 支持 安装 卸载 配置 教我 学习 学会
+""")
+_OBJECTION = either(_NEGATIVE, _QUESTION, _PAST, _HABIT, _OTHERS, _UNREAL, _ABOUT)
+_PLAIN = rf"(?:(?!{_OBJECTION}).)*"
+# What stands before one of these is an earlier step, and has no say over the verb.
+_RESTART = any_of("""
+    就 然后 所以 还是 直接 现在 这次 赶紧 干脆 不如 最好 记得 麻烦你 帮我 请你 了_ [a-z]_
+""")
+# The thing to work on may be described in any words: 昨天写的代码 | 让 X 看看.
+_TOPIC = r"(?:(?!不要|不用|不能|不想|别|禁止).)*的[^ ,时]{1,6}"
+_FRAMING = either(_QUESTION, _HABIT, "说(?!明)|建议我")
+_OPENING = either(
+    rf"(?!.*{_FRAMING})(?:(?:.*{_RESTART})?{_PLAIN}(?:把.*)?|{_TOPIC})",
+    "(?:为什么|为啥|何)不",
+)
+_REMARK = any_of("""
+    会怎 怎么办 好用 靠谱 划算 收费 多少钱 的区别 哪个 差不多 效果 体验 不错 会不会 好不好 需不需要
+    (?:比较|更|很|挺|太)[快好慢爽贵]
+""")
+_PROGRAM = any_of("程序 应用 服务 后端 线上 项目 代码 函数 脚本 机器人")
+
+CHINESE = Language(
+    frames=_FRAMES,
+    opening=_OPENING,
+    order=_OPENING,
+    not_asking=either(
+        "(?:(?<!要)不要|不用|(?<![分特])别|不想|怎么|如何)[再去]? ?(?:[a-z]+ )?$",
+        "(?<![不可])能用 ?$|而不是.{0,3}$",
+        r"把 ?(?:[a-z]\S*|.*模型|.*名字?) ?(?:换成|切到|切换到) ?$",
+        r"\b(?:don't|not|never) .{1,2} ?$",
+    ),
+    not_after=either(
+        # A relative clause or a comment: 用 X 写的代码, 用 X 很慢.
+        rf" ?(?:[^,把将]{{0,3}}[写改做成]|{_WORK})[的得](?!话)",
+        " ?(?:还是|比(?!较一|对)|[很太挺真]|[有是](?:什么|啥)(?:区别|不同)?[?吗]?$)",
+        " ?(?:要(?:花|收|多少|钱)|(?:继续|又|就)?(?:失败|报错|出错|卡住))",
+        # Done already: 让 X 改了一下, 用 X 改过.
+        "(?:(?![,把将看查问析删])[^,]){0,4}"
+        "(?:(?<![好完])了[^,。.!]|(?<![通跳来去没])过(?![一下目滤来去]))",
+        "[^,]{0,8}(?:的时候|时总|时会|时报)",
+        "(?:(?![看查问析释评]|对比|一下)[^,]){0,16}" + _REMARK,
+    ),
+    # A yes-or-no question asks for something only with a polite word in it.
+    inquiry="(?![^,]*(?:能|可以|帮|请|麻烦|方便|一下|看看|好吗|行吗|问))[^,]*吗",
+    reported=either(
+        "(?:说|写着|写道|提到|翻译[^,]{0,6}|例如|比如|文案|标题|这句话?|提示|日志|报错) ?:",
+        "(?:说|写着), ?$",
+        rf"^(?:{_PAST}|{_HABIT}), ?$",
+        "^(?:假设|假如)[^,]*让",
+    ),
+    in_code=rf"{_PROGRAM}[里中]?(?:去|来)?(?:调|接)|{_PROGRAM}[里中][用使]|接入|集成|默认模型|向量化",
+    withdrawal="(?:算了|还是|先)*(?:别|不要|不)(?:用|让|找|问) ?",
+)

@@ -1,0 +1,20 @@
+"""How English asks for an agent. Patterns match folded text, with single spaces."""
+
+from cliworker.core.routing._english import context
+from cliworker.core.routing._english.frames import FRAMES
+from cliworker.core.routing._english.words import AND, APPOSITION
+from cliworker.core.routing._grammar import Language
+
+__all__ = ["AND", "APPOSITION", "ENGLISH"]
+
+ENGLISH = Language(
+    frames=FRAMES,
+    opening=context.OPENING,
+    order=context.ORDER,
+    not_asking=context.NOT_ASKING,
+    not_after=context.NOT_AFTER,
+    inquiry=context.INQUIRY,
+    reported=context.REPORTED,
+    in_code=context.IN_CODE,
+    withdrawal=context.WITHDRAWAL,
+)

@@ -1,0 +1,117 @@
+"""English word classes, and the small phrases made of them."""
+
+from cliworker.core.routing._grammar import any_of, either
+
+AND = any_of("and_also and_then and/or and or plus then as_well_as") + r"\b"
+_MODEL = any_of(r"opus sonnet haiku pro flash max mini coder [kv]\d(?:\.\d)? \d\.\d gpt-[\w.-]*\w")
+APPOSITION = rf" {_MODEL}(?![\w-])| ?\([^()]{{1,30}}\)"
+
+# Work
+
+CODING = any_of("""
+    audit critique debug diagnose fix implement investigate migrate patch port proofread refactor
+    review rewrite scaffold troubleshoot write
+""")
+_OTHER_WORK = any_of("""
+    add address adjust analy[sz]e annotate answer apply assess attempt automate benchmark bisect
+    brainstorm break build bump carry change check chime clean code comb come commit compare
+    complete confirm continue convert cover crack create cross-check deal decide delete deploy
+    describe design dig do document double-check double draft draw drive edit estimate evaluate
+    examine expand explain explore extend extract figure fill find finish flesh format generate get
+    give go grade handle harden have help hunt identify improve inspect judge keep knock lead lint
+    list locate look make map mention merge move optimi[sz]e outline own pick plan poke polish
+    prepare proceed produce profile propose prototype put read rebase recheck redo regenerate remove
+    rename repair replace reproduce rerun re-run research resolve resume retry revert revise rework
+    run sanity-check say scan search see set simplify sketch solve sort speed split start study
+    suggest summari[sz]e sweep tackle take tell test think tidy trace track translate triage trim
+    try turn untangle update upgrade validate verify vet walk weigh whip wire work wrap
+""")
+WORK = either(CODING, _OTHER_WORK)
+# Said of an agent, these give it a job; "X can read the whole repo" only describes it.
+_TAKING_ON = any_of("""
+    handle take do tackle own look check double-check finish pick draft clean sort figure deal
+    untangle have double verify
+""")
+JOB = either(CODING, _TAKING_ON)
+ADVERB = any_of("""
+    please pls plz just also now then first next again each both all maybe perhaps instead still
+    (?!apply|reply)[a-z]{3,12}ly
+""")
+TASK = rf"(?:{ADVERB} ){{0,3}}{WORK}(?![\w-])"
+# What tests, docs and other things do by themselves: "get tests to run", "let docs build".
+_OWN_DOING = any_of("run build work finish complete go start break")
+AGENT_TASK = rf"(?!{_OWN_DOING}\b(?! (?:the|this|it|on (?:th|it)\w*|over|through|ahead)\b))"
+AGENT_TASK += rf"(?!cover\b){TASK}"
+
+# Nouns and their surroundings
+
+THIS = any_of("this these that those it them the my our § a_(?:look|crack|stab|shot|pass|go) over")
+THIS += r"(?!\w)"
+OPINION = any_of("""
+    take opinions? thoughts? views? eyes input feedback reviews? perspective help advice verdict
+    assessment critique analysis ideas suggestions look check pass audit
+""")
+PREPOSITION = any_of("to for on in at with about against over through via from as of off by across")
+LINK = any_of("""
+    and or but then so if whether what why how which where who when while because since that instead
+    rather not here too this these it the an? my our some right real asap today thanks 2 one once
+    after before there i we
+""")
+AGENT = any_of("(?:sub-?)?agents? workers? lanes?")
+SESSION = either(AGENT, any_of("sessions? instances? runs? jobs? tasks? review"))
+END = r" ?(?:$|[,;:.!?)]|- |(?!§)[^\x00-\x7f])"
+# The name is a whole noun phrase: "use X to", but not "use X adapters".
+WHOLE = rf"(?: {SESSION})?(?:{END}| (?:{PREPOSITION}|{LINK}|{ADVERB})\b)"
+_DETERMINER = any_of(r"""
+    the an? another one two three four \d some both either my our new fresh second background
+    separate parallel couple few of quick
+""")
+COUNT = rf"(?:{_DETERMINER} ){{0,3}}@?"
+BARE = r"(?:both |either |each of |only |just |not \S+ but )?@?"
+OBJECT = r"(?:[^ ]+ ){0,10}?"
+
+# Verbs that take an agent
+
+
+def _gerunds(words: str) -> str:
+    """These ask only as in "how about asking X"; elsewhere they make a subject or a story."""
+    cues = ("mind", "about", "worth", "try", "consider", "suggest", "recommend", "start by")
+    return either(*(f"(?<={cue} )" for cue in cues)) + any_of(words)
+
+
+ASK = either(
+    any_of("ask tell instruct consult ping nudge remind poke prompt message query"),
+    any_of("check consult confirm verify follow_up check_in talk brainstorm") + " with",
+    any_of("talk speak reach_out reply get_back") + " to",
+    _gerunds("asking telling consulting checking_with"),
+)
+LET = either("have|let", _gerunds("having letting"))
+WISH = r"(?:(?:(?:i|we)(?:'?d| would)?|would) (?:\w+ly |also |just |still )?)?"
+WISH += any_of("want need like love prefer appreciate")
+GET = either(WISH, any_of("get invite request direct allow assign task"), _gerunds("getting"))
+GAIN = either(WISH, any_of("get grab seek gather collect request ask ask_for hear have solicit"))
+HAND = either(
+    any_of("hand hand-?off delegate offload outsource farm assign reassign escalate punt leave"),
+    _gerunds("handing delegating farming"),
+)
+SEND = either(
+    any_of("""
+        send give pass forward route throw toss kick dispatch show ship feed submit take bring pose
+        defer shoot chuck push punt bounce turn_\\w+_over
+    """),
+    _gerunds("sending giving passing"),
+)
+ENLIST = either(
+    any_of("loop bring pull rope call tag send") + " in",
+    any_of("spin fire boot start hit queue") + " up",
+    any_of("kick_off spawn dispatch summon enlist involve engage unleash sic recruit"),
+    any_of("call_on lean_on rely_on turn_to"),
+    _gerunds("(?:looping|bringing|pulling)_in (?:spinning|firing)_up kicking_off spawning"),
+)
+USE = either(
+    any_of("use try run launch start invoke call employ leverage utili[sz]e pick resume"),
+    any_of("go stick work pair pair_up team_up continue collaborate") + " with",
+    any_of("switch fall_back go go_back switch_over") + " to",
+    "make use of",
+    _gerunds("using trying running"),
+)
