@@ -13,6 +13,8 @@ COMMANDS = {
     "restore": ("control:restore", "Bring a worker back from the trash", "restore codex-1"),
     "trust": ("control:trust", "Let this project's own CLI configuration run", "trust"),
     "route": ("route:route", "Show what a message would ask for", 'route "Ask Codex to review"'),
+    "install": ("install:install", "Connect a harness to cliworker", "install claude"),
+    "uninstall": ("install:uninstall", "Disconnect a harness", "uninstall claude"),
     "service": ("service:service", "Show or stop the background service", "service status"),
     "completion": ("completion:completion", "Print a shell completion script", "completion zsh"),
 }
