@@ -104,11 +104,12 @@ async def test_a_tree_that_keeps_forking_is_ended(start):
 async def test_unread_output_outlasts_the_end_but_its_pipes_do_not(start, until):
     await (await start("true")).end()
     descriptors = psutil.Process().num_fds()
-    tree = await start("yes")
-    await tree.stdout.receive()
+    # More than asyncio buffers before it stops reading, so some is still in the pipe.
+    tree = await start("sh", "-c", "head -c 140000 /dev/zero; echo written >&2; sleep 300")
+    await tree.stderr.receive()
     await tree.end()
     await until(lambda: psutil.Process().num_fds() <= descriptors)
-    assert set(b"".join([chunk async for chunk in tree.stdout])) == set(b"y\n")
+    assert b"".join([chunk async for chunk in tree.stdout]) == bytes(140000)
 
 
 async def test_strays_are_commands_and_not_helpers(start, unruly, read_processes):
