@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cliworker.testing import agent
+from cliworker.testing import agent, plugins
 from cliworker.testing.sandbox import Sandbox
 
 settings.register_profile(
@@ -23,3 +25,10 @@ def box(tmp_path):
         fake = {"protocol": "acp", "command": agent.command(), "access": levels}
         box.configure({"cli": {"fake": fake}})
         yield box
+
+
+@pytest.fixture(scope="session")
+def example_plugin(tmp_path_factory):
+    """The PYTHONPATH that gives a service the plugin in examples/plugin."""
+    project = Path(__file__).parents[1] / "examples" / "plugin"
+    return plugins.python_path(project, tmp_path_factory.mktemp("example-plugin"))

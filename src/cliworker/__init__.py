@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from cliworker.api import (
         AnswerNeeded,
         Caller,
+        HostApi,
         Job,
         Method,
         Panel,
+        Question,
         Refused,
         Tool,
         ToolReply,
@@ -24,9 +26,11 @@ __version__ = "1!0.1.0+src"
 __all__ = [
     "AnswerNeeded",
     "Caller",
+    "HostApi",
     "Job",
     "Method",
     "Panel",
+    "Question",
     "Refused",
     "Tool",
     "ToolReply",

@@ -9,14 +9,16 @@ from cliworker.home import Home
 from cliworker.hookspec import hookimpl
 from cliworker.model.caller import Caller
 from cliworker.model.errors import Refused
-from cliworker.model.question import AnswerNeeded
+from cliworker.model.question import AnswerNeeded, Question
 
 __all__ = [
     "AnswerNeeded",
     "Caller",
+    "HostApi",
     "Job",
     "Method",
     "Panel",
+    "Question",
     "Refused",
     "Tool",
     "ToolReply",
