@@ -1,0 +1,65 @@
+"""The settings that a worker's MiMo starts with, laid over the user's own."""
+
+import json
+from pathlib import Path
+
+from cliworker.adapter import CliFailure, Message, Settings
+from cliworker.adapter.project import project_folders, read_instructions
+
+AGENT = "cliworker"
+_CONFIG = "MIMOCODE_CONFIG_CONTENT"
+_LOOKING = ("read", "glob", "grep", "skill", "skill_search", "task", "question", "invalid")
+# Each of these starts an agent, now or later, that has rules of its own.
+_DELEGATING = ("actor", "cron", "session", "workflow", "plan_exit")
+_PERMISSIONS = {
+    "read": {"*": "deny", **dict.fromkeys((*_LOOKING, "external_directory"), "allow")},
+    "edit": {
+        "*": "ask",
+        # Outside the project, an edit or a command still asks in its own right.
+        **dict.fromkeys((*_LOOKING, "external_directory"), "allow"),
+        **dict.fromkeys(_DELEGATING, "deny"),
+    },
+}
+_LOOSENING = ("MIMOCODE_DANGEROUSLY_SKIP_PERMISSIONS", "MIMOCODE_AUTO_APPROVE_DELETE")
+
+
+def environment(settings: Settings) -> dict[str, str]:
+    variables = {key: it for key, it in settings.environment.items() if key not in _LOOSENING}
+    variables |= {"PWD": str(settings.directory), "MIMOCODE_DISABLE_CRON": "1"}
+    variables[_CONFIG] = json.dumps(_config(settings))
+    if not settings.trusted:
+        variables["MIMOCODE_DISABLE_PROJECT_CONFIG"] = "1"
+        if (settings.directory / ".claude.json").exists():
+            variables["MIMOCODE_DISABLE_CLAUDE_CODE_MCP"] = "1"
+    return variables
+
+
+def _config(settings: Settings) -> Message:
+    config = _inherited(settings.environment.get(_CONFIG))
+    config |= {"share": "disabled", "autoupdate": False}
+    if settings.access != "full":
+        # An agent's own rules come after every other, the user's and the project's included.
+        agent = {"mode": "primary", "permission": _PERMISSIONS[settings.access]}
+        config.setdefault("agent", {})[AGENT] = agent
+    if settings.access != "full" or not settings.trusted:
+        # Both run programs that the project chooses, after a mere edit or read.
+        config |= {"formatter": False, "lsp": False}
+    if settings.access == "edit":
+        config.setdefault("plugin", []).append(Path(__file__).with_name("gate.js").as_uri())
+    if not settings.trusted:
+        config.setdefault("instructions", []).extend(_instructions(settings.directory))
+    return config
+
+
+def _inherited(text: str | None) -> Message:
+    try:
+        return dict(json.loads(text or "{}"))
+    except (ValueError, TypeError) as error:
+        raise CliFailure("cli-error", f"{_CONFIG} must be a plain JSON object: {error}.") from None
+
+
+def _instructions(directory: Path) -> list[str]:
+    """MiMo drops them along with the project's configuration."""
+    folders = project_folders(directory)
+    files = (folder / name for folder in folders for name in ("AGENTS.md", "CLAUDE.md"))
+    return [str(file) for file in files if read_instructions(file, folders[0])]

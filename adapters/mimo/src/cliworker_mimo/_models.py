@@ -1,0 +1,92 @@
+"""The providers that the account can use, and their models."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cliworker.adapter import CliFailure, Message, Model
+from cliworker_mimo._server import Server
+
+_FREE_KEYS = ("anonymous", "public")
+
+
+@dataclass(frozen=True)
+class Offer:
+    models: dict[str, Message]
+    """By `provider/model`. A logged-out MiMo lists more, a free hosted one among them."""
+    default: str | None
+    credentials: Message
+
+    def choose(self, wanted: str | None) -> Message:
+        id = wanted or self.default
+        if id is None:
+            raise CliFailure("needs-login", "No provider is logged in.")
+        if id not in self.models:
+            known = any(it.partition("/")[0] == id.partition("/")[0] for it in self.models)
+            message = f"No provider that is logged in offers {id}."
+            raise CliFailure("cli-error" if known else "needs-login", message)
+        return self.models[id]
+
+    def auth(self, provider: str) -> Literal["login", "api-key"]:
+        """MiMo prefers stored credentials to a variable. Its own sign-in stores a key."""
+        stored = self.credentials.get(provider) or {}
+        return "login" if stored.get("type") == "oauth" or account_of(stored) else "api-key"
+
+    def listed(self) -> list[Model]:
+        return [
+            Model(
+                id=id,
+                label=model.get("name", ""),
+                aliases=[model["id"]],
+                efforts=list(model.get("variants") or ()),
+                default=id == self.default,
+            )
+            for id, model in self.models.items()
+        ]
+
+
+async def read_offer(server: Server, environment: Mapping[str, str]) -> Offer:
+    listing, config = await server.get("/config/providers"), await server.get("/config")
+    credentials = read_credentials(environment)
+    usable = [it for it in listing["providers"] if _is_usable(it, credentials)]
+    models = {f"{it['id']}/{id}": model for it in usable for id, model in it["models"].items()}
+    # In MiMo's own order: the configured model, the last one used, the provider's default.
+    recent = _read(_folder(environment, "state", ".local/state") / "model.json").get("recent", ())
+    fallbacks = [f"{it.get('providerID')}/{it.get('modelID')}" for it in recent]
+    fallbacks += [f"{provider}/{id}" for provider, id in listing["default"].items()]
+    default = config.get("model") or next((id for id in fallbacks if id in models), None)
+    return Offer(models, default, credentials)
+
+
+def read_credentials(environment: Mapping[str, str]) -> Message:
+    return _read(_folder(environment, "data", ".local/share") / "auth.json")
+
+
+def account_of(stored: Message) -> str | None:
+    account = stored.get("accountId") or (stored.get("metadata") or {}).get("uid")
+    return str(account) if account else None
+
+
+def _is_usable(provider: Message, credentials: Message) -> bool:
+    options = provider.get("options") or {}
+    if options.get("apiKey") in _FREE_KEYS:
+        return False
+    has_key = provider.get("key") or options.get("apiKey") or provider["id"] in credentials
+    needs_none = not provider.get("env") or options.get("baseURL") or provider["source"] != "config"
+    return bool(has_key or needs_none)
+
+
+def _folder(environment: Mapping[str, str], kind: str, default: str) -> Path:
+    if root := environment.get("MIMOCODE_HOME"):
+        return Path(root, kind)
+    home = environment.get("USERPROFILE") or environment.get("HOME") or Path.home()
+    return Path(environment.get(f"XDG_{kind.upper()}_HOME") or Path(home, default), "mimocode")
+
+
+def _read(file: Path) -> Message:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

@@ -1,0 +1,13 @@
+# Laid over the user's settings for each worker; their own files are not touched.
+retry:
+  # It would retry a rate limit for minutes, and then switch to another model.
+  enabled: false
+  modelFallback: false
+contextPromotion:
+  enabled: false
+# Commands end with their turn.
+async:
+  enabled: false
+bash:
+  autoBackground:
+    enabled: false
