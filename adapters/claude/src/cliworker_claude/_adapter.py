@@ -23,7 +23,12 @@ from cliworker_claude._account import Home, account_of
 from cliworker_claude._session import ClaudeSession
 from cliworker_claude._stream import Stream
 
-_IDLE = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
+_IDLE = (
+    "--permission-mode=manual",
+    "--setting-sources=user",
+    "--strict-mcp-config",
+    '--settings={"disableAllHooks":true}',
+)
 
 
 class Claude(Adapter):

@@ -68,10 +68,11 @@ class Turns:
         release = threading.Event()
         shell = rig.subject.shell
         held = Hang(release, then=shell("echo busy") if shell else Say("Not steered."))
-        first = rig.script(held, Say("Not steered."))
+        second = rig.script(Say("Steered."), Say("Steered."))
+        # Some CLIs pass it on in a system message, or inside a tool's result.
+        first = rig.script(held, lambda seen: Say("Steered." if second in seen.text else "No."))
         running = rig.shared(first, "--detach")
         rig.request(first)
-        second = rig.script(Say("Steered."), Say("Steered."))
         rig.followup(running["worker"], second, "--steer", "--detach")
         release.set()
         result = ended(rig.wait(running["worker"]), "completed")
