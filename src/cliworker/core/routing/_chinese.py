@@ -55,7 +55,7 @@ _FRAMES = (
         rf" ?(?:(?:对[^,]{{1,20}})?的{_OPINION}|怎么[看说想])",
         _TASK,
     ),
-    Frame("(?:希望|想要?|需要) ?", rf" ?能?{_JOB}", _TASK),
+    Frame("我?(?:希望|想要?|需?要) ?", rf" ?能?{_JOB}", _TASK),
     # X 帮我看看; X，继续; X 负责前端
     Frame("^", " ?,? ?(?:你|请|麻烦)?[先再也]?(?:帮我|帮忙|继续|接着)", _PERSON),
     Frame("^", rf" ?[,:] ?(?:请|麻烦)?{_JOB}", _TASK),
@@ -66,6 +66,8 @@ _FRAMES = (
         _TASK,
     ),
     Frame("^", rf" ?(?:各自?|分别){_JOB}", _TASK),
+    # X 靠谱，交给它
+    Frame("", rf"[^,]*,[就那 ]*(?:{_HAND}|让|叫|问问?)它", _TASK),
     # 让 Y 实现，X 审查; 前端给 Y，后端给 X
     Frame("(?:^|然后|再) ?", _JOB, _TASK, Lead.REQUEST),
     Frame("[给归] ?", _END, _TASK),
@@ -91,14 +93,19 @@ _HABIT = any_of("""
     平时 通常 一般 经常 总是 一直 习惯 喜欢 每次 每天 都是 常常 正在 [我们]在 [我们]都
 """)
 _OTHERS = any_of("""
-    同事 朋友 推荐我 老板 (?<!其)[他她] 有人 别人 用户 大家 很多人 公司 团队 听说 据说 写着 提示
-    我自己 我去 我会 我来 我打算 我准备
+    同事 领导 朋友 推荐我 老板 (?<!其)[他她] 有人 别人 用户 大家 很多人 公司 团队 听说
+    据说 写着 提示 我自己 我去 我会 我来 我打算 我准备
 """)
 _UNREAL = "假如|假设|假使|(?:如果|要是|万一)(?!.*(?:就|的话|则))"
 _ABOUT = any_of("""
     (?:失败|超时|出错|限流|不可用)时 介绍 教程 关于 文章 支持 安装 卸载 配置 教我 学习 学会
 """)
-_OBJECTION = either(_NEGATIVE, _QUESTION, _PAST, _HABIT, _OTHERS, _UNREAL, _ABOUT)
+# People who make themselves the subject tell of their own doing, unless they wish or advise.
+_WISHING = any_of("[也还就]?[想要] 需要 希望 觉得 认为 建议 看 不 懒 的")
+_SELF = rf"(?<![帮给替为请])我(?!们?{_WISHING}|们[来就先再]?$)"
+# The verb belongs to another word: 在 | 用 X, 有办法 | 让 X.
+_GOVERNED = "(?:(?<!现)在|会|少|爱|敢|法|式|许|为了|统一|自己|适合|考虑|习惯|开始|学着)$"
+_OBJECTION = either(_NEGATIVE, _QUESTION, _PAST, _HABIT, _OTHERS, _SELF, _GOVERNED, _UNREAL, _ABOUT)
 _PLAIN = rf"(?:(?!{_OBJECTION}).)*"
 # What stands before one of these is an earlier step, and has no say over the verb.
 _RESTART = any_of("""
@@ -115,6 +122,12 @@ _REMARK = any_of("""
     会怎 怎么办 好用 靠谱 划算 收费 多少钱 的区别 哪个 差不多 效果 体验 不错 会不会 好不好 需不需要
     (?:比较|更|很|挺|太)[快好慢爽贵]
 """)
+_INQUIRY = either(
+    # A yes-or-no question asks for something only with a polite word in it.
+    "(?![^,]*(?:能|可以|帮|请|麻烦|方便|一下|看看|好吗|行吗|问))[^,]*吗",
+    rf"(?!.*它)(?:(?!问|请教|咨询)[^§])*§(?:(?![看查问析释评]|对比|一下)[^,]){{0,16}}{_REMARK}",
+)
+_SPEECH = any_of("说 写着 写道 提到 翻译[^,]{0,6} 例如 比如 文案 标题 这句话? 提示 日志 报错 信息")
 _PROGRAM = any_of("程序 应用 服务 后端 线上 项目 代码 函数 脚本 机器人")
 
 CHINESE = Language(
@@ -136,12 +149,10 @@ CHINESE = Language(
         "(?:(?![,把将看查问析删])[^,]){0,4}"
         "(?:(?<![好完])了[^,。.!]|(?<![通跳来去没])过(?![一下目滤来去]))",
         "[^,]{0,8}(?:的时候|时总|时会|时报)",
-        "(?:(?![看查问析释评]|对比|一下)[^,]){0,16}" + _REMARK,
     ),
-    # A yes-or-no question asks for something only with a polite word in it.
-    inquiry="(?![^,]*(?:能|可以|帮|请|麻烦|方便|一下|看看|好吗|行吗|问))[^,]*吗",
+    inquiry=_INQUIRY,
     reported=either(
-        "(?:说|写着|写道|提到|翻译[^,]{0,6}|例如|比如|文案|标题|这句话?|提示|日志|报错) ?:",
+        rf"{_SPEECH}(?:是|如下)? ?:",
         "(?:说|写着), ?$",
         rf"^(?:{_PAST}|{_HABIT}), ?$",
         "^(?:假设|假如)[^,]*让",

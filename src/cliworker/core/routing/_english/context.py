@@ -8,7 +8,8 @@ _FILLER = any_of("""
     or just maybe perhaps hey hi yes yeah yep nah sure well hmm+ actually instead otherwise else
     again afterwards meanwhile simply quickly probably definitely really possibly go go_ahead_and
     try try_to try_and do thanks cool great fine oh um btw today this_time for_now always anyway
-    lemme honestly ideally ugh lol nvm separately better consider start_by even rather
+    lemme straight
+    be_a_\\w+_and honestly ideally ugh lol nvm separately better consider start_by even rather
 """)
 _ASKING = any_of(r"""
     (?:can|could|would|will)_(?:you|u|ya|we) (?:can|could|may)_i let'?s let_us (?:do_you_)?mind
@@ -35,7 +36,8 @@ _SUBORDINATOR = any_of("for when once after before if while since as in on inste
 _GOVERNOR = any_of("""
     to i we you they users? people \\w+n't dont not never and or can could will would should must
     might if when how why what that who does do did also just always \\w+'(?:d|ll|ve) the an? my our
-    your their of me us them often usually sometimes rarely only both all get \\w+[^s\\W]s
+    your their of me us them often usually sometimes rarely only both all get
+    had have has ever \\w+[^s\\W]s
 """)
 _LAST_WORD = rf"(?!{_GOVERNOR} )[^ ]+ "
 _ADJUNCT = rf"{_SUBORDINATOR} (?:[^ ]+ )*?(?:{_LAST_WORD}|(?:the|it|\w+) (?!users)\w+s )"
@@ -110,6 +112,7 @@ REPORTED = either(
     r"(?<!\bi )\b(?:says?|said|told \w+|goes|wrote), ?$",
     rf"^{_NOT_NOW}[,:] ?$",
     r"^(?:feat|fix|chore|docs|refactor|perf|ci)(?:\(\w+\))?: ?$",
+    r"^(?:according to|as an? (?:\w+ )?(?:user|customer|admin|developer)\b)|\bnever, ?$",
     r"^(?:imagine|suppose|what if)\b",
     r"\b(?:readme|docs|comment|line|text|message|logs?|output):",
     r"^(?:do not|don't|never|avoid)\b[^,;]*:$",
@@ -121,7 +124,7 @@ IN_CODE = (
         any_of("embeddings? sdk api_keys? at_runtime in_production incoming fine-?tun\\w+"),
         rf"(?:in|from|inside) (?:the|our|my|this) (?:\w+ )?{_PRODUCT}",
         r"(?:user|customer)s?'? (?:messages?|quer(?:y|ies)|input|questions?|uploads?)",
-        r"(?:all|the) (?:requests|traffic)",
+        r"(?:all|the) (?:requests|traffic)|(?:users|customers|tenants) to",
         r"(?:ollama|vllm|langchain|bedrock|vertex|openrouter|litellm|rag|inference)",
     )
     + r"\b"

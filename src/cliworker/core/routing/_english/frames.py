@@ -96,6 +96,7 @@ _HANDED = (
     ),
     Frame(r"\b(?:split|divide|share|distribute) .*(?:between|across|among) ", WHOLE, _TOOL),
     Frame(rf"\b(?:cross-check|check|verify) {THIS} {OBJECT}against ", END, _TASK),
+    Frame(rf"\b(?:get|put) {OBJECT}in front of ", WHOLE, _TASK),
     Frame(rf"\b(?:over|back) to {BARE}", END, _TASK),
     Frame(r"^(?:an? |new |next )?(?:(?:task|job|question|one) )?for ", rf": ?{TASK}", _TASK),
     Frame(
@@ -176,6 +177,8 @@ _SUBJECT = (
     Frame(r"\b(?:can|could|would) ", rf" (?:please \w|(?:{ADVERB} )?{JOB} {_PIECE})", _TASK),
     Frame(r"\b(?:can|could) ", rf" {TASK} {_PARTICLES}(?:this|these|that|it)\b", _TASK),
     Frame(r"^(?:it's )?", r"'s turn\b", _TASK),
+    Frame(_NEXT, rf" to {JOB} {THIS}", _TOOL),
+    Frame(r"\b(?:it's )?time ", r" (?:had a|took|did|\w+ed)\b", _TASK),
     Frame(r"^not \S+(?: \S+)? but ", WHOLE, _TASK),
     Frame(_NEXT, rf" (?:gets|does|{JOB}s) {THIS}{_JUDGEMENT}", _TOOL),
 )

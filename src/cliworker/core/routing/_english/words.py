@@ -89,7 +89,11 @@ LET = either("have|let", _gerunds("having letting"))
 WISH = r"(?:(?:(?:i|we)(?:'?d| would)?|would) (?:\w+ly |also |just |still )?)?"
 WISH += any_of("want need like love prefer appreciate")
 GET = either(WISH, any_of("get invite request direct allow assign task"), _gerunds("getting"))
-GAIN = either(WISH, any_of("get grab seek gather collect request ask ask_for hear have solicit"))
+GAIN = either(
+    WISH,
+    r"i(?:'m|'d be) (?:interested in|curious about)",
+    any_of("get grab seek gather collect request ask ask_for hear have solicit"),
+)
 HAND = either(
     any_of("hand hand-?off delegate offload outsource farm assign reassign escalate punt leave"),
     _gerunds("handing delegating farming"),
@@ -111,7 +115,7 @@ ENLIST = either(
 USE = either(
     any_of("use try run launch start invoke call employ leverage utili[sz]e pick resume"),
     any_of("go stick work pair pair_up team_up continue collaborate") + " with",
-    any_of("switch fall_back go go_back switch_over") + " to",
+    any_of("switch fall_back go go_back go_straight switch_over") + " to",
     "make use of",
     _gerunds("using trying running"),
 )

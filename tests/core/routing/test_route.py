@@ -1,0 +1,128 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cliworker.core.known_clis import KNOWN
+from cliworker.core.routing import Route, route
+
+CLIS = {"codex-work": [], "aider": [], "goose": ["block goose"]}
+WORKERS = ["codex-1", "agy-2", "docs", "tests", "reviewer", "auth-fix", "前端"]
+seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+
+
+def messages(file):
+    """Each line is `names | message`, with `-` for none and `@` before a worker."""
+    for line in Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines():
+        label, text = line.split(" | ", 1)
+        names = label.removeprefix("-").split()
+        clis = [name for name in names if not name.startswith("@")]
+        workers = [name[1:] for name in names if name.startswith("@")]
+        yield text.replace("\\n", "\n"), Route(clis, workers)
+
+
+TUNING = list(messages("tuning.txt"))
+REQUESTS = [text for text, expected in TUNING if expected != Route()]
+
+
+def decide(text):
+    return route(text, CLIS, WORKERS)
+
+
+def test_every_tuning_message_routes_as_labelled():
+    assert [(text, decide(text)) for text, expected in TUNING if decide(text) != expected] == []
+
+
+def test_held_out_messages_score_what_the_manual_says():
+    """Only the totals are shown: whoever reads the failures has spent the set."""
+    held_out = list(messages("held_out.txt"))
+    right = [decide(text) == expected for text, expected in held_out if expected != Route()]
+    false = [decide(text) != expected for text, expected in held_out if expected == Route()]
+    manual = (Path(__file__).parents[3] / "doc" / "routing.md").read_text(encoding="utf-8")
+    assert f"{sum(right)} of {len(right)}" in manual
+    assert f"{sum(false)} of {len(false)}" in manual
+
+
+@pytest.mark.parametrize("cli", KNOWN.values(), ids=KNOWN)
+def test_a_known_cli_answers_to_every_spelling_without_being_configured(cli):
+    for spelling in (cli.name, *cli.aliases):
+        assert route(f"Ask {spelling.upper()} to review this", {}).clis == [cli.name]
+        assert route(f"讓{spelling}檢查一下", {}).clis == [cli.name]
+
+
+def test_a_declared_alias_beats_a_known_alias_but_not_a_name():
+    clis = {"mine": ["glm", "codex", "", "  "]}
+    assert route("ask glm and codex to review", clis).clis == ["mine", "codex"]
+
+
+def test_a_slip_between_two_names_is_not_guessed():
+    assert route("ask aides to review", {"aider": [], "aided": []}) == Route()
+
+
+def test_a_worker_keeps_its_own_spelling_among_many():
+    workers = {f"job-{number}" for number in range(10_000)} | {"API v2.1"}
+    found = route("tell job-9999 and api V2.1 to stop", {}, workers)
+    assert found == Route(workers=["job-9999", "API v2.1"])
+
+
+def test_a_message_saved_on_windows_reads_the_same():
+    assert decide("\ufeffPlan:\r\n- ask Codex\r\n- ask Claude\r\n").clis == ["codex", "claude"]
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "a",
+        " ",
+        "\n",
+        "`",
+        "'a ",
+        "「",
+        "<pre>",
+        "/* ",
+        "a-",
+        "a.",
+        "\u0301",
+        "让",
+        "codex, ",
+        "if pi ",
+    ],
+)
+def test_a_request_is_found_before_a_megabyte_of_anything(filler):
+    text = "Ask Claude to read this.\n" + filler * (1_000_000 // len(filler.encode()))
+    assert decide(text).clis == ["claude"]
+
+
+def test_a_request_is_found_after_a_paste_full_of_names():
+    assert decide("codex crashed\n" * 5_000 + "Ask Claude why.").clis == ["claude"]
+
+
+def test_a_plain_message_loads_no_heavy_library():
+    code = (
+        "import json, sys; from cliworker.core.routing import route;"
+        "route('use codex to fix the bug', {}); print(json.dumps(list(sys.modules)))"
+    )
+    modules = json.loads(subprocess.check_output([sys.executable, "-c", code]))
+    assert not {"rapidfuzz", "pydantic"} & set(modules)
+
+
+@seeded
+@given(st.lists(st.text() | st.sampled_from(REQUESTS)), st.lists(st.text(max_size=5)))
+def test_any_text_and_any_names_give_a_route(pieces, names):
+    found = route("".join(pieces), dict.fromkeys(names, names), names)
+    assert set(found.clis) <= {*KNOWN, *names}
+    assert set(found.workers) <= set(names)
+    assert len(found.clis) == len(set(found.clis))
+
+
+@seeded
+@given(
+    st.sampled_from([text for text in REQUESTS if "`" not in text and "\n" not in text]),
+    st.sampled_from(['"{}"', "“{}”", "「{}」", "`{}`", "```\n{}\n```", "> {}", "[cliworker] {}"]),
+)
+def test_a_quoted_request_never_routes(request_text, marks):
+    assert decide(marks.format(request_text)) == Route()
