@@ -203,7 +203,7 @@ def test_without_git_nothing_is_measured(project, workspaces, tmp_path):
 
 
 @posix
-def test_a_store_that_cannot_grow_is_reported_and_mends(project, unprivileged):
+def test_a_store_that_cannot_grow_is_reported_and_mends(project, root, unprivileged):
     before = project.snapshot()
     project.write({"noise": os.urandom(50_000)})
     output = unprivileged("""
@@ -212,6 +212,7 @@ def test_a_store_that_cannot_grow_is_reported_and_mends(project, unprivileged):
         print(workspaces.snapshot(project, env))
     """)
     assert "tree=None" in output
+    assert not list(root.rglob("tmp_*"))
     assert project.changed(before) == {"noise": "added"}
 
 

@@ -19,6 +19,8 @@ _SEALED = {
     # A partial clone would fetch what it lacks, through commands that its config names.
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_NO_LAZY_FETCH": "1",
+    # Or glibc gives zlib's memory back after every file, which doubles a first snapshot's time.
+    "MALLOC_TOP_PAD_": "1048576",
     **{name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if name in os.environ},
 }
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)

@@ -14,7 +14,7 @@ _REFUSED_NAME = re.compile(r"^Ignoring path (.*)$", re.MULTILINE)
 # From this many files on, one pack is far quicker to write than a loose object for each.
 _BULK = 200
 # Git searches the pack that it is writing linearly, so packs must stay small.
-_PACK = 5000
+_PACK = 4000
 
 
 @dataclass

@@ -60,6 +60,13 @@ def _survey(layout: Layout, directory: Path, env: Mapping[str, str]) -> tuple[st
         raise Refused(f"The folder {paths.shown(directory)} is gone.")
     # Git fails on a file that changes while it is read, and on an index that a crash damaged.
     with suppress(GitFailed):
+        return _attempt(layout, directory, env)
+    return _attempt(layout, directory, env)
+
+
+def _attempt(layout: Layout, directory: Path, env: Mapping[str, str]) -> tuple[str, Gaps]:
+    try:
         return Survey(layout, directory, env).take()
-    layout.store(directory).forget_index()
-    return Survey(layout, directory, env).take()
+    except (GitFailed, TooLarge):
+        layout.store(directory).start_afresh()
+        raise

@@ -137,8 +137,11 @@ class Store:
         disk.write(self.folder / "objects" / name[:2] / name[2:], zlib.compress(data))
         disk.write(self.folder / "HEAD", f"{name}\n".encode())
 
-    def forget_index(self) -> None:
-        """Make the next snapshot start afresh. Those already taken stay."""
+    def start_afresh(self) -> None:
+        """Forget the index, and free what a failed git left half written. Snapshots stay."""
+        for unfinished in list(self.folder.glob("objects/*/tmp_*")):
+            unfinished.chmod(0o600)
+            unfinished.unlink()
         (self.folder / "index").unlink(missing_ok=True)
         disk.write(self.folder / "HEAD", _UNBORN)
 

@@ -43,12 +43,8 @@ class Survey:
     def take(self) -> tuple[str, Gaps]:
         rules_changed = self._write_rules()
         self._index.reshape(self._last.backdated if self._last else (), ())
-        try:
-            while self._update(self._scan(), rules_changed):
-                rules_changed = False
-        except TooLarge:
-            self._store.forget_index()
-            raise
+        while self._update(self._scan(), rules_changed):
+            rules_changed = False
         gaps = Gaps(
             self._ignored, sorted(self._forced), dict(sorted(self._intake.unmeasured.items()))
         )
