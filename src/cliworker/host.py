@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import aclosing, asynccontextmanager, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
@@ -23,9 +23,12 @@ from cliworker.runtime.api import WorkerRuntime
 from cliworker.runtime.parts import Parts
 from cliworker.runtime.probes import Probes
 from cliworker.runtime.recovery import recover, service_died
+from cliworker.runtime.retention import tidy_daily
 from cliworker.runtime.tasks import lasting_tasks
 from cliworker.store.api import Store, StoreError
 from cliworker.text import one_line, suggestion
+
+T = TypeVar("T")
 
 WORKERS_DO_NOT_DELEGATE = (
     "This is a cliworker worker, and workers do not delegate or approve. "
@@ -59,6 +62,7 @@ class Host:
             async with lasting_tasks() as tasks:
                 host = cls(home, store, tasks)
                 await recover(host.parts)
+                tasks.start_soon(tidy_daily, host.parts)
                 try:
                     yield host
                 finally:
@@ -168,7 +172,7 @@ def _refuse_workers(caller: Caller) -> None:
         raise Refused(WORKERS_DO_NOT_DELEGATE)
 
 
-def _look_up(found: Mapping[str, Any], name: str, kind: str) -> Any:
+def _look_up(found: Mapping[str, T], name: str, kind: str) -> T:
     if name not in found:
         raise Refused(f"There is no {kind} named {name!r}.{suggestion(name, list(found))}")
     return found[name]

@@ -44,3 +44,8 @@ def suggestion(word: str, known: list[str]) -> str:
 
     near = get_close_matches(word[:100].lower(), known)
     return f" Did you mean {' or '.join(near)}?" if near else ""
+
+
+def first_few(items: list[str], most: int) -> list[str]:
+    """The list, cut to a length that says how much was left out."""
+    return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from cliworker.commands.output import duration, print_json, say
+from cliworker.text import first_few
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +78,4 @@ def _details(result: dict[str, Any]) -> Iterator[str]:
 
 
 def _some(lines: list[str]) -> list[str]:
-    return (
-        lines if len(lines) <= _LISTED else [*lines[:_LISTED], f"and {len(lines) - _LISTED} more"]
-    )
+    return first_few(lines, _LISTED)

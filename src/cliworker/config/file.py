@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,9 @@ class ConfigFile:
                 self._problem = str(error)
         return self._problem
 
-    def set(self, key: Sequence[str], value: Any) -> None:
+    def set(
+        self, key: Sequence[str], value: Any, check: Callable[[Config], None] = lambda config: None
+    ) -> None:
         """Write one key; None removes it. A result that would be invalid is refused."""
         import tomlkit
 
@@ -70,7 +72,7 @@ class ConfigFile:
         else:
             table[key[-1]] = value
         text = tomlkit.dumps(document)
-        validate(Config, tomllib.loads(text))
+        check(validate(Config, tomllib.loads(text)))
         self._write(text)
 
     def set_for_project(self, project: Path, name: str, value: Any) -> None:

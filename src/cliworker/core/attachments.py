@@ -51,7 +51,7 @@ def keep_image(data: bytes, label: str, folder: Path) -> Image:
         raise Refused(f"{label} is over the limit of {limits.IMAGE_BYTES // limits.MIB} MiB.")
     folder.mkdir(mode=0o700, exist_ok=True)
     path = folder / f"{hashlib.sha256(data).hexdigest()[:32]}.{kind}"
-    path.touch(mode=0o600)
+    path.touch(mode=0o600)  # This also tells the daily tidying that it is in use.
     if path.stat().st_size != len(data):
         path.write_bytes(data)
     return Image(path, f"image/{kind}")

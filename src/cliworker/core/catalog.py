@@ -9,7 +9,7 @@ from cliworker.model.caller import Caller
 from cliworker.model.errors import Refused
 from cliworker.model.selection import Selection
 from cliworker.runtime.clis import Cli
-from cliworker.text import suggestion
+from cliworker.text import first_few, suggestion
 
 _LISTED = 15
 
@@ -79,6 +79,5 @@ def _one_of(offered: list[str], given: str | None, owner: str, what: str) -> str
 
 
 def _unknown(owner: str, what: str, given: str, offered: list[str]) -> Refused:
-    more = f" and {len(offered) - _LISTED} more" * (len(offered) > _LISTED)
-    listed = f"It has: {', '.join(offered[:_LISTED])}{more}." if offered else "Leave it out."
+    listed = f"It has: {', '.join(first_few(offered, _LISTED))}." if offered else "Leave it out."
     return Refused(f"{owner} has no {what} {given!r}.{suggestion(given, offered)} {listed}")

@@ -33,6 +33,8 @@ async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
     cli = find_cli(host, worker.cli)
     if not (cli.adapter.capabilities.resume or request.new_session):
         raise Refused(f"{cli.title} cannot resume a session. Use --new-session (new_session).")
+    if worker.isolated and worker.isolated.discarded:
+        raise Refused(f"The private copy of {worker.name} was discarded. Start a new worker.")
     last = host.runtime.run(worker.id)
     order = await draft_order(host, caller, cli, request, worker.project)
     selection = await _selection(host, caller, cli, worker, request)

@@ -1,8 +1,20 @@
 """The core's hook implementations."""
 
 from cliworker.adapter.api import Adapter
-from cliworker.core import instructions, tools
-from cliworker.core.methods import events, inbox, questions, runs, trust, workers
+from cliworker.core import config_tool, instructions, tools
+from cliworker.core.changes import tool as changes_tool
+from cliworker.core.methods import (
+    changes,
+    clis,
+    comparisons,
+    config,
+    events,
+    inbox,
+    questions,
+    runs,
+    trust,
+    workers,
+)
 from cliworker.extension import Method, Tool
 from cliworker.hookspec import hookimpl
 from cliworker.host import Host
@@ -11,7 +23,7 @@ from cliworker.model.caller import Caller
 
 @hookimpl
 def register_tools() -> list[Tool]:
-    return [*tools.TOOLS]
+    return [*tools.TOOLS, changes_tool.TOOL, config_tool.TOOL]
 
 
 @hookimpl
@@ -28,6 +40,10 @@ def gateway_methods() -> list[Method]:
         *questions.METHODS,
         *inbox.METHODS,
         *trust.METHODS,
+        *changes.METHODS,
+        *comparisons.METHODS,
+        *clis.METHODS,
+        *config.METHODS,
         *instructions.METHODS,
     ]
 

@@ -1,5 +1,6 @@
 """What a run did to files, as measured by us."""
 
+from pathlib import Path
 from typing import Literal
 
 from cliworker.model.base import Data
@@ -12,6 +13,17 @@ class Change(Data):
     status: Literal["added", "modified", "deleted"]
     added: int | None
     removed: int | None
+
+
+class Merge(Data):
+    """One `apply` of a private copy's work, kept so that it can be undone."""
+
+    worker: int
+    directory: Path
+    before: str
+    after: str
+    paths: list[str]
+    at: float
 
 
 class Check(Data):

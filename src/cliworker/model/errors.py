@@ -15,3 +15,7 @@ class Conflict(Refused):
 
 class Unreachable(Refused):
     """The service went away or would not start. What was asked may or may not have been done."""
+
+
+class Busy(Refused):
+    """A directory's write lock is taken, and the caller did not offer to wait."""

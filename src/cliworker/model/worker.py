@@ -20,6 +20,7 @@ class Copy(Data):
     name: str
     original: Path
     prepared: bool = False
+    discarded: bool = False
 
 
 class Session(Data):

@@ -30,13 +30,14 @@ class WorkerRuntime:
         self._parts = parts
         self._queues: dict[int, list[ActiveRun]] = {}
         self._reserved: dict[int, str] = {}
+        self._paused_clis: dict[str, str] = {}
         self._closing = False
         self.observers: list[Callable[[Run, Order], None]] = []
         """Told of each run that has ended, or has begun to wait on the person."""
 
     @property
     def busy(self) -> bool:
-        return bool(self._queues or self._reserved)
+        return bool(self._queues or self._reserved or self._paused_clis)
 
     def active(self, worker: int | None = None) -> list[Run]:
         """The runs that have not ended; each worker's in order."""
@@ -57,7 +58,7 @@ class WorkerRuntime:
 
     def start(self, worker: Worker, cli: Cli, order: Order) -> Run:
         """Store a new worker with its first run."""
-        self._refuse_if_full([])
+        self._refuse_if_unable(cli, [])
         with self._parts.store.transaction():
             worker = self._parts.store.workers.add(worker)
             first = self._accept(worker, cli, order)
@@ -67,7 +68,7 @@ class WorkerRuntime:
         queue = self._queues.get(worker.id, [])
         if holder := self._reserved.get(worker.id):
             raise Refused(f"{worker.name} is held by {holder}. Try again when that has ended.")
-        self._refuse_if_full(queue)
+        self._refuse_if_unable(cli, queue)
         accepted = self._accept(worker, cli, order)
         if order.not_before is None:
             for each in queue:
@@ -122,6 +123,25 @@ class WorkerRuntime:
             del self._reserved[worker.id]
             self._parts.signals.fire(STATES, worker.id)
 
+    def running_on(self, cli: str) -> list[str]:
+        """The names of the CLI's busy workers."""
+        return [queue[0].run.worker for queue in self._queues.values() if queue[0].run.cli == cli]
+
+    @asynccontextmanager
+    async def pause_cli(self, cli: str, why: str) -> AsyncIterator[None]:
+        """Wait until the CLI's workers are idle, end its warm processes, and start none."""
+        if other := self._paused_clis.get(cli):
+            raise Refused(f"{cli} is in the middle of {other}. Try again when that has ended.")
+        self._paused_clis[cli] = why
+        try:
+            await self.until(lambda: not self.running_on(cli))
+            warm, workers = self._parts.warm, self._parts.store.workers
+            await warm.close(*(id for id in warm.workers() if workers.get(id).cli == cli))
+            yield
+        finally:
+            del self._paused_clis[cli]
+            self._parts.signals.fire(STATES)
+
     def update(self, id: int, /, **changes: Any) -> Worker:
         """Change a worker. Its active runs follow it to a new name or conversation."""
         worker = self._parts.store.workers.update(id, **changes)
@@ -131,7 +151,11 @@ class WorkerRuntime:
         self._parts.signals.fire(STATES, id)
         return worker
 
-    def _refuse_if_full(self, queue: list[ActiveRun]) -> None:
+    def _refuse_if_unable(self, cli: Cli, queue: list[ActiveRun]) -> None:
+        if why := self._paused_clis.get(cli.name):
+            raise Refused(
+                f"{cli.title} starts nothing during {why}. Try again when that has ended."
+            )
         if self._closing:
             raise Refused("The service is stopping. Try again in a moment.")
         if len(queue) > limits.QUEUED_PER_WORKER:

@@ -11,7 +11,7 @@ from cliworker.model.run import Denial, RuleUse, Run
 from cliworker.model.worker import Worker
 from cliworker.runtime.journal import Journal
 from cliworker.runtime.parts import Parts
-from cliworker.runtime.policy import Policy, rules_for
+from cliworker.runtime.policy import Policy
 from cliworker.runtime.secrets import Redactor
 from cliworker.runtime.transcript import Transcript
 from cliworker.store.api import StoreError
@@ -52,7 +52,7 @@ class Approver:
             self._journal.add("answer", f"Allowed by rule ({', '.join(rules)}): {action}")
             return True
         # A rule that holds a key would put it in the config.
-        rules = rules_for(approval) if action == _action(approval) else []
+        rules = policy.rules_for(approval) if action == _action(approval) else []
         answer = await self._ask_person(self._form(approval, action, rules))
         if self._run.state == "stopping":
             return False

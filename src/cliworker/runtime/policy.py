@@ -35,15 +35,25 @@ class Policy:
 
     def matching_rules(self, approval: Approval, rules: Sequence[str]) -> list[str] | None:
         if approval.command is None:
-            wanted = rules_for(approval)
+            wanted = self.rules_for(approval)
             return wanted if wanted and wanted[0] in rules else None
         commands = [rule for rule in rules if not rule.startswith(_TOOL_RULE)]
-        directory = self.settings.directory
-        cwd = directory / approval.directory if approval.directory else None
+        directory, cwd = self.settings.directory, self._cwd(approval)
         return allow_rules.matching_rules(approval.command, commands, directory, cwd)
 
+    def rules_for(self, approval: Approval) -> list[str]:
+        """What allowing this for good would save."""
+        if approval.command is not None:
+            directory, cwd = self.settings.directory, self._cwd(approval)
+            return allow_rules.rules_for(approval.command, directory, cwd)
+        is_tool = approval.tool and approval.kind in ("fetch", "other")
+        return [f"{_TOOL_RULE}{approval.tool}"] if is_tool else []
+
+    def _cwd(self, approval: Approval) -> Path:
+        return self.settings.directory / (approval.directory or "")
+
     def _paths(self, approval: Approval) -> list[Path]:
-        base = self.settings.directory / (approval.directory or "")
+        base = self._cwd(approval)
         return [(base / Path(path).expanduser()).resolve() for path in approval.paths]
 
     def _all_inside(self, approval: Approval, folders: Sequence[Path]) -> bool:
@@ -58,11 +68,3 @@ class Policy:
         text = path.as_posix().lower()
         patterns = (pattern.lower() for pattern in (".git", *self.project_files))
         return any(fnmatch(text, f"*/{each}") or fnmatch(text, f"*/{each}/*") for each in patterns)
-
-
-def rules_for(approval: Approval) -> list[str]:
-    """What allowing this for good would save."""
-    if approval.command is not None:
-        return allow_rules.rules_for(approval.command)
-    is_tool = approval.tool and approval.kind in ("fetch", "other")
-    return [f"{_TOOL_RULE}{approval.tool}"] if is_tool else []

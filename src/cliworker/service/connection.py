@@ -15,7 +15,7 @@ from cliworker import __version__, limits
 from cliworker.host import WORKERS_DO_NOT_DELEGATE, Host
 from cliworker.log import log
 from cliworker.model.caller import Caller
-from cliworker.model.errors import Conflict, Refused
+from cliworker.model.errors import Busy, Conflict, Refused
 from cliworker.model.question import AnswerNeeded
 from cliworker.process.peer import identify, inside_worker
 from cliworker.runtime.verdict import Stop
@@ -57,7 +57,8 @@ class Connection:
         with anyio.fail_after(_HELLO_SECONDS), suppress(Refused):
             _, hello = await self._receive(_HELLO_BYTES)
             token = str(hello.get("token")).encode(errors="replace")
-            if peer.same_user and secrets.compare_digest(token, self._endpoint.token.encode()):
+            may_be_ours = peer.same_user or peer.pid is None  # Windows does not tell.
+            if may_be_ours and secrets.compare_digest(token, self._endpoint.token.encode()):
                 retiring = self._lifetime.retires_for(str(hello.get("version")))
                 await self._reply({"proof": self._endpoint.proof, "retiring": retiring})
                 return not retiring
@@ -89,7 +90,8 @@ class Connection:
         except Conflict as conflict:
             await self._fail(client.CONFLICT, str(conflict), conflict.paths)
         except Refused as refusal:
-            await self._fail(client.REFUSED, str(refusal))
+            code = client.BUSY if isinstance(refusal, Busy) else client.REFUSED
+            await self._fail(code, str(refusal))
 
     async def _dispatch(self, method: str, params: dict[str, Any]) -> object:
         if method == "hold":

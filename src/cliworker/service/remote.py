@@ -11,7 +11,7 @@ from anyio import to_thread
 from cliworker.extension import PanelInfo, ToolInfo, ToolReply
 from cliworker.home import Home
 from cliworker.model.caller import Caller
-from cliworker.model.errors import Conflict, Refused, Unreachable
+from cliworker.model.errors import Busy, Conflict, Refused, Unreachable
 from cliworker.model.question import AnswerNeeded, Question
 from cliworker.service import client
 from cliworker.service.client import Call, Client, ServiceError
@@ -99,4 +99,5 @@ def _as_our_errors() -> Iterator[None]:
             raise AnswerNeeded(Question(**error.data)) from None
         if error.code == client.CONFLICT:
             raise Conflict(str(error), error.data) from None
-        raise (Unreachable if error.code == client.UNREACHABLE else Refused)(str(error)) from None
+        kinds = {client.UNREACHABLE: Unreachable, client.BUSY: Busy}
+        raise kinds.get(error.code, Refused)(str(error)) from None

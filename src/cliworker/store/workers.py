@@ -75,6 +75,10 @@ class Workers:
         condition = " AND ".join(f"{column} = ?" for column in wanted)
         return self._select(f"{condition} ORDER BY touched DESC LIMIT ?", *wanted.values(), limit)
 
+    def compared(self, project: Path, comparison: str) -> list[Worker]:
+        condition = "project = ? AND json_extract(data, '$.comparison') = ? ORDER BY id"
+        return self._select(condition, str(project), comparison)
+
     def removed_before(self, moment: float) -> list[Worker]:
         return self._select("removed AND touched < ?", moment)
 

@@ -1,0 +1,104 @@
+"""`config`."""
+
+import json
+import tomllib
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from cliworker.commands import gateway
+from cliworker.commands.control import tell
+from cliworker.commands.output import add_json
+from cliworker.home import Home
+from cliworker.model.errors import Refused
+from cliworker.text import suggestion
+
+
+def config(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.set_defaults(handler=_show)
+    actions = parser.add_subparsers(metavar="ACTION")
+    for name, handler, summary, operands in (
+        ("show", _show, "every key, with its value in force (the default)", ()),
+        ("path", _path, "where the file is", ()),
+        ("get", _get, "one key, such as max_running or cli.codex.model", ("key",)),
+        ("set", _set, "set a key to a TOML value, or to plain text", ("key", "value")),
+        ("unset", _set, "remove a key", ("key",)),
+        ("enable", _switch, "let a CLI run", ("cli",)),
+        ("disable", _switch, "keep a CLI from running; its history stays", ("cli",)),
+    ):
+        action = actions.add_parser(name, help=summary, description=summary)
+        for operand in operands:
+            action.add_argument(operand, metavar=operand.upper())
+        if "key" in operands:
+            action.add_argument("--project", action="store_true", help="in this project's table")
+        add_json(action)
+        action.set_defaults(handler=handler, action=name)
+
+
+def _show(arguments: Namespace) -> None:
+    import tomlkit
+
+    shown = gateway.call("config.show")
+    tell(
+        arguments, shown, f"# {shown['path']}\n{tomlkit.dumps(_set_keys(shown['config']))}".rstrip()
+    )
+
+
+def _path(arguments: Namespace) -> None:
+    path = Home.find().config
+    tell(arguments, {"path": path}, path)
+
+
+def _get(arguments: Namespace) -> None:
+    value = gateway.call("config.show")["project" if arguments.project else "config"]
+    for name in _key(arguments.key):
+        if not isinstance(value, dict) or name not in value:
+            near = suggestion(name, list(value)) if isinstance(value, dict) else ""
+            raise Refused(f"{arguments.key} is not set.{near}")
+        value = value[name]
+    tell(
+        arguments, value, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    )
+
+
+def _set(arguments: Namespace) -> None:
+    value = _value(arguments.value) if arguments.action == "set" else None
+    answer = gateway.call(
+        "config.set", key=_key(arguments.key), value=value, project=arguments.project
+    )
+    tell(arguments, answer, f"{arguments.key} is {arguments.action}.")
+
+
+def _switch(arguments: Namespace) -> None:
+    enabled = arguments.action == "enable"
+    answer = gateway.call("config.set", key=["cli", arguments.cli, "enabled"], value=enabled)
+    tell(arguments, answer, f"{arguments.cli} is {arguments.action}d.")
+
+
+def _key(text: str) -> list[str]:
+    try:
+        table: Any = tomllib.loads(f"{text} = 0")
+    except tomllib.TOMLDecodeError:
+        raise Refused(f"{text!r} is not a key. Write one such as cli.codex.model.") from None
+    key = []
+    while isinstance(table, dict) and table:
+        name, table = table.popitem()
+        key.append(name)
+    return key
+
+
+def _value(text: str) -> object:
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+        json.dumps(value)  # A date is no value of ours, but text that looks like one.
+    except (tomllib.TOMLDecodeError, TypeError):
+        return text
+    return value
+
+
+def _set_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _set_keys(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+        if value not in (None, {})
+    }
