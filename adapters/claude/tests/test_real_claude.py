@@ -1,12 +1,10 @@
 """What is particular to Claude Code, on the real binary."""
 
 import json
-import os
 import shlex
 import sys
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
@@ -29,16 +27,6 @@ def home(tmp_path):
         return {"CLAUDE_CONFIG_DIR": str(tmp_path)}
 
     return make
-
-
-@pytest.fixture
-def without_a_sandbox(rig, tmp_path):
-    """A PATH with every program but bubblewrap and socat."""
-    (folder := tmp_path / "bin").mkdir()
-    for program in Path("/usr/bin").iterdir():
-        if not program.name.startswith(("bwrap", "socat")):
-            (folder / program.name).symlink_to(program)
-    return {"PATH": os.pathsep.join(map(str, [*rig.subject.path, folder]))}
 
 
 def python(code):
@@ -66,6 +54,16 @@ def test_work_and_a_commit_at_edit_need_no_approval_and_leave_no_droppings(rig):
     ]
 
 
+def test_it_stays_warm_after_a_command(rig):
+    def processes_after_a_turn():
+        prompt = rig.script(rig.subject.shell("true"), Say("Done."))
+        ended(rig.shared(prompt, access="edit"), "completed")
+        return rig.cli_processes()
+
+    rig.stop_service()
+    assert processes_after_a_turn() & processes_after_a_turn()
+
+
 @linux_only
 def test_stop_leaves_no_mount_points(rig):
     before = names(rig.box.project)
@@ -77,21 +75,27 @@ def test_stop_leaves_no_mount_points(rig):
 
 
 @linux_only
-def test_without_a_sandbox_commands_are_asked_about(rig, without_a_sandbox):
-    project = rig.new_project()
+def test_without_a_sandbox_commands_are_asked_about(rig):
+    project, env = rig.new_project(), rig.path_without("bwrap", "socat")
     (project / "new.txt").write_text("x")
     rig.configure_project(project, allow=["git add", "git commit"])
     calls = map(rig.subject.shell, (COMMIT, python(f"open('{rig.outside}/unconfined', 'w')")))
-    result = rig.run(
-        rig.script(*calls, Say("Done.")), access="edit", cwd=project, env=without_a_sandbox
-    )
+    result = rig.run(rig.script(*calls, Say("Done.")), access="edit", cwd=project, env=env)
     assert [it["by"] for it in ended(result, "incomplete", "denied")["denials"]] == ["nobody"]
     assert not (rig.outside / "unconfined").exists()
     assert rig.box.git("-C", project, "log", "--format=%s").strip() == "By the worker"
 
 
-def test_folders_that_the_users_settings_open_stay_closed(rig, home):
-    env = home(permissions={"additionalDirectories": [str(rig.outside)]})
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"permissions": {"additionalDirectories": ["OUTSIDE"]}},
+        {"permissions": {"allow": ["Edit(/OUTSIDE/**)"]}},
+        {"sandbox": {"filesystem": {"disabled": True}}},
+    ],
+)
+def test_folders_that_the_users_settings_open_stay_closed(rig, home, settings):
+    env = home(**json.loads(json.dumps(settings).replace("OUTSIDE", rig.outside.as_posix())))
     calls = [
         rig.subject.shell(f"touch {rig.outside}/wide"),
         rig.subject.write(rig.outside / "wide", "x"),
@@ -107,13 +111,12 @@ def test_network_and_writable_open_the_sandbox(rig):
     # The sandbox's proxy is the only way out, and programs skip it for loopback unless told.
     commands = (f"no_proxy= NO_PROXY= {python(fetch)}", f"touch {rig.outside}/cache")
     calls, project = [rig.subject.shell(it) for it in commands], rig.new_project()
-    for keys, status in ({}, "failed"), ({"network": True, "writable": [str(rig.outside)]}, "done"):
+    for keys in {}, {"network": True, "writable": [str(rig.outside)]}:
         rig.configure_project(project, **keys)
         result = rig.run(rig.script(*calls, Say("Done.")), access="edit", cwd=project)
-        assert [step["status"] == "done" for step in rig.steps(result, cwd=project)] == [
-            bool(keys)
-        ] * 2, status
         assert len(result["denials"]) == (0 if keys else 2)
+        assert (rig.outside / "cache").exists() == bool(keys)
+        assert any(it.path == "/package" for it in rig.model.other_requests) == bool(keys)
 
 
 def test_the_users_mcp_servers_do_not_start_at_read(rig, home, tmp_path):

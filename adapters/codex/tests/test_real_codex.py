@@ -61,6 +61,24 @@ def test_ordinary_work_at_edit_needs_no_approval(rig):
     assert sorted(it.name for it in rig.box.project.iterdir()) == [".git", "built"]
 
 
+def test_it_stays_warm_after_a_command(rig):
+    def processes_after_a_turn():
+        prompt = rig.script(rig.subject.shell("true"), Say("Done."))
+        ended(rig.shared(prompt, access="edit"), "completed")
+        return rig.cli_processes()
+
+    rig.stop_service()
+    assert processes_after_a_turn() & processes_after_a_turn()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is Linux's sandbox")
+def test_edit_holds_where_bubblewrap_is_not_installed(rig):
+    calls = [rig.subject.shell(f"touch {it}/bundled") for it in (rig.box.project, rig.outside)]
+    env = rig.path_without("bwrap", "socat")
+    ended(rig.run(rig.script(*calls, Say("Done.")), access="edit", env=env), "incomplete", "denied")
+    assert [(it / "bundled").exists() for it in (rig.box.project, rig.outside)] == [True, False]
+
+
 def test_a_commit_that_the_sandbox_stops_is_made_by_asking(rig):
     (rig.box.project / "new.txt").write_text("x")
     commit = "git add -A && git commit -m 'By the worker'"
@@ -76,7 +94,7 @@ def test_network_and_writable_open_the_sandbox(rig):
     reach = python(f"import socket; socket.create_connection({address})")
     calls = [rig.subject.shell(it) for it in (reach, f"touch {rig.outside}/cache")]
     project = rig.new_project()
-    for keys, status in ({}, "failed"), ({"network": True, "writable": [str(rig.outside)]}, "done"):
+    for keys, status in ({}, "denied"), ({"network": True, "writable": [str(rig.outside)]}, "done"):
         rig.configure_project(project, **keys)
         result = rig.run(rig.script(*calls, Say("Done.")), access="edit", cwd=project)
         steps = rig.steps(result, cwd=project)
@@ -178,5 +196,6 @@ def test_identity_follows_the_account_not_the_token(tmp_path):
         return Codex(Codex.options_type()).identity({"CODEX_HOME": str(tmp_path)})
 
     assert identity(login()) == identity(login(access="refreshed")) != identity(login("bob"))
+    assert Home({"CODEX_HOME": str(tmp_path)}).login().label == "bob@example.invalid, plus"
     assert identity({}) is None
     assert not Home({"CODEX_HOME": str(tmp_path)}).may_have_a_plan()

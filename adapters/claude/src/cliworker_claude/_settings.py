@@ -38,15 +38,16 @@ def arguments(launch: Launch) -> list[str]:
 def corrections(effective: Message) -> Message:
     """What holds `edit` against the user's own settings. An ask rule outranks an allow rule."""
     permissions = effective.get("permissions") or {}
-    rules = [rule.partition("(") for rule in permissions.get("allow") or ()]
-    # These open the sandbox too, so being inside it no longer shows that a command is confined.
-    widened = permissions.get("additionalDirectories") or any(
-        tool in EDITORS and path.startswith(("/", "~", "..")) for tool, _, path in rules
-    )
+    allowed = [rule.partition("(") for rule in permissions.get("allow") or ()]
     ask = {"permissions": {"ask": [*EDITORS, *SHELLS]}}
-    if widened:
+    if (
+        permissions.get("additionalDirectories")
+        or any(tool in EDITORS and path.startswith(("/", "~", "..")) for tool, _, path in allowed)
+        or effective.get("sandbox", {}).get("filesystem", {}).get("disabled")
+    ):
+        # These open the sandbox too, so that a command inside it is not confined.
         return {**ask, "sandbox": {"enabled": True, "autoAllowBashIfSandboxed": False}}
-    return ask if any(tool in SHELLS for tool, _, _ in rules) else {}
+    return ask if any(tool in SHELLS for tool, _, _ in allowed) else {}
 
 
 def _access(settings: Settings) -> list[str]:

@@ -20,7 +20,8 @@ _OPENING_LINES = 200
 
 
 def sessions(home: Path, directory: Path) -> list[NativeSession]:
-    name = re.sub("[^a-zA-Z0-9]", "-", str(directory))
+    # One dash for each UTF-16 unit.
+    name = re.sub("[^a-zA-Z0-9]", lambda it: "--" if it[0] > "\uffff" else "-", str(directory))
     folder = name if len(name) <= _FOLDER_CHARS else f"{name[:_FOLDER_CHARS]}-*"
     found = filter(
         None, (_session(it, directory) for it in home.glob(f"projects/{folder}/*.jsonl"))

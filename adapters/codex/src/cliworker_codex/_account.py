@@ -31,6 +31,12 @@ class Home:
             bool(self.credentials.get("tokens")) and self.credentials.get("auth_mode") != "apikey"
         )
 
+    def login(self) -> Account | None:
+        if not (uses_account(self.config) and self.has_login()):
+            return None
+        plan = self._claims.get("https://api.openai.com/auth", {}).get("chatgpt_plan_type")
+        return _logged_in(self._claims.get("email"), plan)
+
     def may_have_a_plan(self) -> bool:
         """A login in the system's keyring cannot be seen from here."""
         in_keyring = self.config.get("cli_auth_credentials_store") in ("keyring", "auto")
@@ -41,9 +47,16 @@ class Home:
             return None
         if not self.has_login():
             return self.credentials.get("OPENAI_API_KEY")
-        tokens = self.credentials["tokens"]
         # Members of a workspace share its account id.
-        return f"{tokens.get('account_id')}:{_claims(tokens.get('id_token', '')).get('sub')}"
+        return f"{self.credentials['tokens'].get('account_id')}:{self._claims.get('sub')}"
+
+    @cached_property
+    def _claims(self) -> Message:
+        try:
+            payload = self.credentials["tokens"]["id_token"].split(".")[1]
+            return dict(json.loads(base64.urlsafe_b64decode(payload + "==")))
+        except (LookupError, ValueError, TypeError):
+            return {}
 
     def _read(self, name: str, parse: Callable[[str], Message]) -> Message:
         """Codex itself reports a file that it cannot use."""
@@ -73,8 +86,7 @@ def account_of(reply: Message) -> Account:
         case None:
             return Account(logged_in=False)
         case {"type": "chatgpt"} as account:
-            label = ", ".join(filter(None, (account.get("email"), account.get("planType"))))
-            return Account(logged_in=True, method="login", label=label or None)
+            return _logged_in(account.get("email"), account.get("planType"))
         case account:
             return Account(
                 logged_in=True, method="api-key" if account["type"] == "apiKey" else None
@@ -112,8 +124,6 @@ def _provider(config: Message) -> Message:
     return (config.get("model_providers") or {}).get(config.get("model_provider")) or {}
 
 
-def _claims(token: str) -> Message:
-    try:
-        return dict(json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "==")))
-    except (IndexError, ValueError, TypeError):
-        return {}
+def _logged_in(email: str | None, plan: str | None) -> Account:
+    label = ", ".join(filter(None, (email, plan)))
+    return Account(logged_in=True, method="login", label=label or None)

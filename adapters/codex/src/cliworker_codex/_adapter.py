@@ -67,6 +67,8 @@ class Codex(Adapter):
         return Catalog(models=models)
 
     async def account(self, launch: Launch) -> Account:
+        if login := Home(launch.settings.environment).login():
+            return login  # Asked about a login, Codex fails unless it can reach its backend.
         server = await Server.start(launch)
         return account_of(await server.call("account/read"))
 
@@ -74,8 +76,6 @@ class Codex(Adapter):
         if not Home(launch.settings.environment).may_have_a_plan():
             return None
         server = await Server.start(launch)
-        if account_of(await server.call("account/read")).method != "login":
-            return None
         return quota_of((await server.call("account/rateLimits/read"))["rateLimits"])
 
     async def sessions(self, launch: Launch) -> Sequence[NativeSession]:

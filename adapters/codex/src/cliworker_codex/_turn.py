@@ -68,7 +68,6 @@ class Turn:
             self._report.quota(quota)
 
     def asking_to_run(self, command: str) -> None:
-        self._find_unreported()
         self._blocked.asked(command)
 
     def outcome(self, ended: Message) -> Outcome:
@@ -92,6 +91,7 @@ class Turn:
     def _show(self, step: Step) -> None:
         if step.id not in self.steps:
             self._answers.clear()  # What came before a step was not the final answer.
+            self._find_unreported()
         if self._rollout and step.kind == "command" and step.status == "failed":
             self._blocked.failed(step.id, step.title, step.output or "")
         self.steps[step.id] = step if step.status == "running" else _without_output(step)

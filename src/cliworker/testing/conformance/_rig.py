@@ -2,11 +2,14 @@
 
 import itertools
 import json
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Any
+
+import psutil
 
 from cliworker.adapter import Adapter
 from cliworker.config.file import ConfigFile
@@ -108,6 +111,20 @@ class Rig:
         project = self.box.root / f"project-{self.unique()}"
         self.box.git("init", "--quiet", project)
         return project
+
+    def path_without(self, *programs: str) -> dict[str, str]:
+        """Variables for a run on a POSIX machine that lacks these programs."""
+        folder = self.box.root / f"bin-{self.unique()}"
+        folder.mkdir()
+        for program in Path("/usr/bin").iterdir():
+            if not program.name.startswith(programs):
+                (folder / program.name).symlink_to(program)
+        return {"PATH": os.pathsep.join(map(str, [*self.subject.path, folder]))}
+
+    def cli_processes(self) -> set[int]:
+        """The ids of the processes that work in the project."""
+        found = psutil.process_iter(["cwd"])
+        return {it.pid for it in found if it.info["cwd"] == str(self.box.project)}
 
     def configure_project(self, project: Path | None = None, **keys: object) -> None:
         self.box.configure({"project": {str(project or self.box.project): keys}})
