@@ -6,6 +6,7 @@ import shlex
 import sys
 import time
 import tomllib
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -119,6 +120,27 @@ def test_read_holds_against_the_users_rules_and_servers(rig, home, tmp_path):
     ended(rig.run(prompt, access="read", env=env), "incomplete", "denied")
     assert not (rig.box.project / "by-rule").exists()
     assert not marker.exists()
+
+
+def test_an_mcp_tool_is_an_approval_at_edit(rig, home):
+    server = {"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}
+    env = home(mcp_servers={"site": server | {"required": True}})
+    prompt = rig.script(Call("publish", namespace="mcp__site"), Say("Done."))
+    result = ended(rig.run(prompt, access="edit", env=env), "incomplete", "denied")
+    assert result["denials"] == [{"action": "site.publish", "by": "nobody"}]
+    rig.configure_project(allow=["tool:site.publish"])
+    result = ended(rig.followup(result["worker"], prompt, env=env), "completed")
+    assert rig.steps(result)[0]["output"] == "Published."
+
+
+@pytest.mark.parametrize(
+    ("stop", "end"), [("refusal", ("failed", "refusal")), ("length", ("incomplete", "truncated"))]
+)
+def test_the_models_own_stop_is_named(rig, home, stop, end):
+    config = tomllib.loads(rig.subject.user_config[0].read_text())
+    provider = config["model_providers"]["scripted"] | {"stream_max_retries": 0}
+    env = home(model_providers={"scripted": provider})
+    ended(rig.run(rig.script(Say("So", stop=stop)), env=env), *end)
 
 
 def test_codexs_own_trust_does_not_stand_in_for_ours(rig, home, tmp_path):

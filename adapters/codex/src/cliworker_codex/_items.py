@@ -69,6 +69,8 @@ def _describe(item: Message) -> tuple[StepKind, str] | None:
             return "other", f"{item['server']}.{item['tool']}"
         case "dynamicToolCall" | "collabAgentToolCall":
             return "other", item["tool"]
+        case "subAgentActivity":
+            return "other", f"Sub-agent {item['agentPath']} {item['kind']}"
         case "webSearch":
             return "fetch", f"Search the web for {item.get('query') or ''}".strip()
         case "imageView":
