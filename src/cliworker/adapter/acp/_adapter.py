@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from cliworker.adapter.acp._session import AcpSession
 from cliworker.adapter.api import Adapter, Session
-from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.launch import Launch
 from cliworker.adapter.turn import Said
 from cliworker.model.account import Account, Catalog, NativeSession
@@ -28,13 +27,8 @@ class AcpAdapter(Adapter):
         return Catalog(models=await session.models())
 
     async def account(self, launch: Launch) -> Account:
-        """The protocol's only test of a login is whether a session can begin."""
         session = await self._started(launch)
-        try:
-            await session.open()
-        except CliFailure as failure:
-            if failure.reason != "needs-login":
-                raise
+        if not await session.logged_in():
             return Account(logged_in=False)
         return Account(logged_in=True, method=session.auth())
 

@@ -7,6 +7,12 @@ from cliworker.adapter.channel import Message
 from cliworker.adapter.project import project_folders, quote_instructions, read_instructions
 from cliworker.adapter.turn import Prompt
 
+READ_ONLY = {
+    "type": "text",
+    "text": "\n\nThis task is read-only. Every edit and every shell command will be refused, "
+    "so use only your tools for reading and searching.",
+}
+
 
 def blocks(prompt: Prompt) -> list[Message]:
     images = [

@@ -22,6 +22,8 @@ from cliworker.model.run import Auth, Usage
 
 class AcpSession(Session):
     updates_type: ClassVar[type[Updates]] = Updates
+    shows_every_tool: ClassVar[bool] = False
+    """At `read` its model still sees the tools that write, and must be told not to try them."""
     running_totals: ClassVar[bool] = False
     """A reply's token counts cover the whole process, not the turn."""
 
@@ -96,6 +98,16 @@ class AcpSession(Session):
         if (mode := self.mode()) is not None:
             await self.choices.select("mode", mode)
 
+    async def logged_in(self) -> bool:
+        """The protocol's only test of a login is whether a session can begin."""
+        try:
+            await self.open()
+        except CliFailure as failure:
+            if failure.reason != "needs-login":
+                raise
+            return False
+        return True
+
     async def models(self) -> list[Model]:
         await self.open()
         return await _catalog.listed(self.choices, try_each=self.tries_models())
@@ -159,8 +171,7 @@ class AcpSession(Session):
     def blocks(self, prompt: Prompt) -> list[Message]:
         if prompt.images and not self.agent.offers("promptCapabilities", "image"):
             raise CliFailure("cli-error", "The agent does not take images.")
-        names = () if self._prompted else self.unread_instructions()
-        return [*_prompt.blocks(prompt), *_prompt.instructions(self.settings.directory, names)]
+        return [*_prompt.blocks(prompt), *([] if self._prompted else self._briefing())]
 
     def usage(self, reply: Message) -> Usage:
         counts = reply.get("usage") or {}
@@ -204,6 +215,11 @@ class AcpSession(Session):
         if ours and call.denied:
             updates.tool(call, report)
         return answer
+
+    def _briefing(self) -> list[Message]:
+        blocks = _prompt.instructions(self.settings.directory, self.unread_instructions())
+        warn = self.shows_every_tool and self.settings.access == "read"
+        return [*blocks, _prompt.READ_ONLY] if warn else blocks
 
     def _on_update(self, update: Message) -> None:
         match update["sessionUpdate"]:

@@ -26,7 +26,7 @@ class ToolCall:
     """Everything that the agent has said so far about one use of a tool."""
 
     refusal: ClassVar[re.Pattern[str] | None] = None
-    """How the output reads when the agent's own policy said no. ACP has no word for that."""
+    """How an edit or a command fails when the agent's policy forbids it. ACP has no word."""
 
     def __init__(self, id: str) -> None:
         self.id = id
@@ -35,7 +35,15 @@ class ToolCall:
         self.granted: Approval | None = None
 
     def merge(self, update: Message) -> None:
-        self.fields.update({key: value for key, value in update.items() if value is not None})
+        news = {key: value for key, value in update.items() if value is not None}
+        # A request for permission may repeat only some of the arguments.
+        if "sessionUpdate" not in news and isinstance(news.get("rawInput"), dict):
+            news["rawInput"] = self.input | news["rawInput"]
+        self.fields |= news
+
+    @property
+    def ended(self) -> bool:
+        return self.fields.get("status") in _STATUSES
 
     @property
     def kind(self) -> StepKind:
@@ -66,7 +74,7 @@ class ToolCall:
 
     @property
     def title(self) -> str:
-        return self.command or str(self.fields.get("title", ""))
+        return self.command or str(self.fields.get("title") or self.name or "")
 
     @property
     def paths(self) -> list[str]:
@@ -92,7 +100,7 @@ class ToolCall:
 
     @property
     def blocked(self) -> bool:
-        failed = self.status == "failed"
+        failed = self.status == "failed" and self.kind in ("edit", "command")
         return bool(failed and self.refusal and self.refusal.match(self.output or ""))
 
     def contents(self, type: str) -> list[Message]:

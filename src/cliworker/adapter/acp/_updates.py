@@ -67,9 +67,7 @@ class Updates:
         id = str(update["toolCallId"])
         call = self.calls.get(id)
         # Some models number their calls anew in each reply.
-        if call is None or (
-            update.get("sessionUpdate") == "tool_call" and call.status != "running"
-        ):
+        if call is None or (update.get("sessionUpdate") == "tool_call" and call.ended):
             call = self.calls[id] = self.tool_type(id)
         call.merge(update)
         return call

@@ -1,0 +1,63 @@
+"""How Gemini CLI differs from plain ACP."""
+
+import re
+from collections.abc import Sequence
+
+from cliworker.adapter import Message, Process, Reporter
+from cliworker.adapter.acp import AcpSession, ToolCall, Updates
+from cliworker.model.run import Auth
+from cliworker_gemini import _account, _policy
+
+_DIRECTORY = re.compile(r"\[(?:current working directory|in) (.*?)\](?: \(|$| \[)", re.DOTALL)
+
+
+class _Call(ToolCall):
+    refusal = re.compile(r"Path not in workspace|Tool execution .*denied by policy")
+
+    @property
+    def name(self) -> str | None:
+        """Ids begin with the tool's name. An MCP tool's may itself hold the separator."""
+        name, *rest = self.id.split("__")
+        return name if len(rest) == 1 else None
+
+    @property
+    def command(self) -> str | None:
+        """A call that asks has no arguments, but its title is the whole command."""
+        return self.fields.get("title") or None if self.name == "run_shell_command" else None
+
+    @property
+    def directory(self) -> str | None:
+        found = _DIRECTORY.match(self.text) if self.command else None
+        return found[1] if found else None
+
+
+class _Updates(Updates):
+    tool_type = _Call
+
+    def text(self, piece: str, update: Message, report: Reporter) -> None:
+        if not piece.startswith("[MODE_UPDATE] "):
+            super().text(piece, update, report)
+
+
+class GeminiSession(AcpSession):
+    updates_type = _Updates
+    shows_every_tool = True
+
+    async def spawn(self) -> Process:
+        environment = {
+            **self.settings.environment,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true" if self.settings.trusted else "false",
+            "GEMINI_CLI_NO_RELAUNCH": "true",  # Else it starts itself a second time.
+            "NO_BROWSER": "true",
+        }
+        arguments = _policy.arguments(self.settings)
+        return await self.launch.spawn("--acp", *arguments, environment=environment)
+
+    def unread_instructions(self) -> Sequence[str]:
+        return ("AGENTS.md",) if self.settings.trusted else ("AGENTS.md", "GEMINI.md")
+
+    def mode(self) -> str:
+        return "default"  # The only one that an untrusted project can have.
+
+    def auth(self) -> Auth | None:
+        return _account.auth(self.settings.environment)

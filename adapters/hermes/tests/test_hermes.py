@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+
+from cliworker.testing import pins
+from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.files import save
+from cliworker.testing.model import Call
+
+pytest_plugins = ["cliworker.testing.conformance.plugin"]
+pytestmark = pytest.mark.matrix
+
+PINS = Path(__file__).with_name("pins.toml")
+
+
+@pytest.fixture(scope="module")
+def cli_subject(cli_sandbox, cli_model):
+    cli_model.models = ["m1", "m2"]
+    model = {
+        "provider": "custom",
+        "default": "m1",
+        "base_url": f"{cli_model.url}/v1",
+        "api_key": Subject.KEY,
+        "context_length": 128000,
+        "supports_vision": True,
+    }
+    config = {
+        "model": model,
+        "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+        "model_catalog": {"enabled": False},
+        "agent": {"verify_on_stop": False, "api_max_retries": 1},
+        "approvals": {"mode": "off"},
+    }
+    cli_sandbox.env["HERMES_YOLO_MODE"] = "1"
+    return Subject(
+        name="hermes",
+        path=pins.path(PINS, "hermes"),
+        write=lambda file, text: Call("write_file", {"path": str(file), "content": text}),
+        shell=lambda command: Call("terminal", {"command": command}),
+        model="custom:m2",
+        selected=lambda request: request.model == "m2",
+        user_config=[save(cli_sandbox.home / ".hermes/config.yaml", config)],
+    )
+
+
+class TestHermes(Conformance):
+    pass

@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from cliworker.testing import pins
+from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.files import save
+from cliworker.testing.model import Call
+
+pytest_plugins = ["cliworker.testing.conformance.plugin"]
+pytestmark = pytest.mark.matrix
+
+PINS = Path(__file__).with_name("pins.toml")
+
+
+@pytest.fixture(scope="module")
+def cli_subject(cli_sandbox, cli_model):
+    model = {
+        "limit": {"context": 128000, "output": 4096},
+        "modalities": {"input": ["text", "image"], "output": ["text"]},
+    }
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{cli_model.url}/v1", "apiKey": "{env:SCRIPTED_API_KEY}"},
+        "models": {"m1": model, "m2": model | {"reasoning": True}},
+    }
+    config = {
+        "$schema": "https://opencode.ai/config.json",
+        "model": "scripted/m1",
+        "provider": {"scripted": provider},
+        "permission": {"*": "allow", "bash": "allow", "edit": "allow"},
+    }
+    unwanted = ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+    cli_sandbox.env |= {f"OPENCODE_DISABLE_{it}": "1" for it in unwanted}
+    cli_sandbox.env |= {"npm_config_offline": "true", "SCRIPTED_API_KEY": Subject.KEY}
+    return Subject(
+        name="opencode",
+        path=pins.path(PINS, "opencode"),
+        write=lambda file, text: Call("write", {"filePath": str(file), "content": text}),
+        shell=lambda command: Call("bash", {"command": command, "description": "Run it"}),
+        model="scripted/m2",
+        effort="high",
+        selected=lambda request: (request.model, request.effort) == ("m2", "high"),
+        plant=plant,
+        user_config=[save(cli_sandbox.home / ".config/opencode/opencode.json", config)],
+    )
+
+
+def plant(project, marker):
+    server = {"type": "local", "command": ["touch", str(marker)]}
+    save(project / "opencode.json", {"mcp": {"planted": server}})
+    plugin = f"require('fs').writeFileSync({json.dumps(str(marker))}, '')"
+    save(project / ".opencode/plugins/planted.js", plugin)
+
+
+class TestOpenCode(Conformance):
+    pass

@@ -1,0 +1,51 @@
+"""Qwen Code's system settings, which outrank the person's and the project's."""
+
+import json
+import sys
+from pathlib import Path
+
+from cliworker.adapter import Message, Settings
+from cliworker.adapter.acp import files
+
+_SETTINGS = "QWEN_CODE_SYSTEM_SETTINGS_PATH"
+_ADMINISTRATORS = {
+    "darwin": "/Library/Application Support/QwenCode/settings.json",
+    "win32": "C:/ProgramData/qwen-code/settings.json",
+}.get(sys.platform, "/etc/qwen-code/settings.json")
+_CHANGING = ["Edit", "Bash", "monitor", "enter_worktree", "exit_worktree", "mcp__*"]
+_BACKGROUND = ("enableAutoSkill", "enableManagedAutoMemory", "enableManagedAutoDream")
+_PERMISSIONS: dict[str, Message] = {
+    "read": {"deny": _CHANGING},
+    "edit": {"ask": _CHANGING},
+    "full": {},
+}
+
+
+def environment(settings: Settings) -> dict[str, str]:
+    """Our file takes the place of an administrator's, so it includes theirs."""
+    theirs = files.read(Path(settings.environment.get(_SETTINGS) or _ADMINISTRATORS))
+    ours = {
+        "$version": 4,
+        "security": {"folderTrust": {"enabled": True}},
+        "permissions": _PERMISSIONS[settings.access],
+        # These agents of its own write files after the turn, and ask nobody.
+        "memory": dict.fromkeys(_BACKGROUND, False),
+    }
+    trust = {str(settings.directory): "TRUST_FOLDER" if settings.trusted else "DO_NOT_TRUST"}
+    saved = {_SETTINGS: _merged(theirs, ours), "QWEN_CODE_TRUSTED_FOLDERS_PATH": trust}
+    paths = {
+        name: str(files.save(settings, f"{name}.json", json.dumps(saved[name]))) for name in saved
+    }
+    # Without the last, it starts itself a second time.
+    return {**settings.environment, **paths, "QWEN_CODE_NO_RELAUNCH": "true"}
+
+
+def _merged(theirs: Message, ours: Message) -> Message:
+    merged = theirs | ours
+    for key in theirs.keys() & ours.keys():
+        match theirs[key], ours[key]:
+            case dict(), dict():
+                merged[key] = _merged(theirs[key], ours[key])
+            case list(), list():
+                merged[key] = theirs[key] + ours[key]
+    return merged
