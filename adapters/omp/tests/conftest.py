@@ -23,6 +23,7 @@ def cli_subject(cli_sandbox, cli_model):
     config = {
         "modelRoles": {"default": "mock/m1"},
         "startup": {"checkUpdate": False},
+        "model": {"loopGuard": {"enabled": False}},  # A scripted reply repeats itself.
         "disabledProviders": ["ollama", "llama.cpp", "lm-studio"],
         # The loosest that a user can choose. Our levels must hold all the same.
         "tools": {"approvalMode": "yolo", "approval": {"bash": "allow", "write": "allow"}},
@@ -35,7 +36,8 @@ def cli_subject(cli_sandbox, cli_model):
         name="omp",
         path=pins.path(PINS, "omp"),
         write=lambda file, text: Call("write", {"path": str(file), "content": text}),
-        shell=lambda command: Call("bash", {"command": command}),
+        # Its shell has a `sleep` built in, which would start no process to look for.
+        shell=lambda command: Call("bash", {"command": command.replace("sleep ", "/bin/sleep ")}),
         model="mock/m2",
         effort="low",
         selected=lambda request: (request.model, request.effort) == ("m2", "low"),

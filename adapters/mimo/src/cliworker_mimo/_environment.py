@@ -25,7 +25,8 @@ _LOOSENING = ("MIMOCODE_DANGEROUSLY_SKIP_PERMISSIONS", "MIMOCODE_AUTO_APPROVE_DE
 
 def environment(settings: Settings) -> dict[str, str]:
     variables = {key: it for key, it in settings.environment.items() if key not in _LOOSENING}
-    variables |= {"PWD": str(settings.directory), "MIMOCODE_DISABLE_CRON": "1"}
+    # Its scheduler would put a lock file into the project, even at `read`.
+    variables["MIMOCODE_EXPERIMENTAL_CRON"] = "false"
     variables[_CONFIG] = json.dumps(_config(settings))
     if not settings.trusted:
         variables["MIMOCODE_DISABLE_PROJECT_CONFIG"] = "1"
@@ -36,7 +37,8 @@ def environment(settings: Settings) -> dict[str, str]:
 
 def _config(settings: Settings) -> Message:
     config = _inherited(settings.environment.get(_CONFIG))
-    config |= {"share": "disabled", "autoupdate": False}
+    # We take snapshots ourselves; its own leave git running after the turn.
+    config |= {"share": "disabled", "autoupdate": False, "snapshot": False}
     if settings.access != "full":
         # An agent's own rules come after every other, the user's and the project's included.
         agent = {"mode": "primary", "permission": _PERMISSIONS[settings.access]}

@@ -39,7 +39,6 @@ class Offer:
             Model(
                 id=id,
                 label=model.get("name", ""),
-                aliases=[model["id"]],
                 efforts=list(model.get("variants") or ()),
                 default=id == self.default,
             )

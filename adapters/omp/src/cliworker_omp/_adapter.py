@@ -19,6 +19,11 @@ _GATED = ("--no-lsp", "--config", str(_HERE / "gated.yml"))
 
 class OmpSession(RpcSession):
     def ends_turn(self, event: Message) -> bool:
+        if event.get("type") == "auto_retry_start":
+            # By now it has sent a dozen requests, and would go on to the next stored account.
+            failure = classify(str(event.get("errorMessage")))
+            if failure.reason != "cli-error":
+                raise failure
         return event.get("type") == "agent_end" and event.get("isTerminal") is not False
 
 
@@ -79,6 +84,5 @@ def _model(model: Message) -> Model:
     return Model(
         id=model["selector"],
         label=model.get("name", ""),
-        aliases=[model["id"]],
         efforts=model.get("thinking") or [],
     )

@@ -1,7 +1,7 @@
 # Laid over the user's settings for each worker; their own files are not touched.
 retry:
-  # It would retry a rate limit for minutes, and then switch to another model.
-  enabled: false
+  # It would retry for minutes, and then switch to another model.
+  maxRetries: 3
   modelFallback: false
 contextPromotion:
   enabled: false

@@ -72,7 +72,6 @@ def _model(model: Message, default: str | None) -> Model:
     return Model(
         id=id,
         label=model.get("name", ""),
-        aliases=[model["id"]],
         efforts=efforts if model.get("reasoning") else [],
         default=id == default,
     )

@@ -1,9 +1,9 @@
 """The keys of a one-shot recipe."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from cliworker.adapter.api import Options
 from cliworker.adapter.oneshot.arguments import Arguments
@@ -67,17 +67,19 @@ class Models(Data):
 
 class Recipe(Options):
     access: dict[Access, list[str]] = Field(default={"full": []}, min_length=1)
-    args: Arguments = Field(default_factory=Arguments)
     output: TextOutput | JsonOutput
+    args: Arguments = Field(default_factory=Arguments)
     models: Models | None = None
     project_files: list[str] = []
 
-    @model_validator(mode="after")
-    def _check_resume(self) -> Self:
-        if self.args.resume and not (self.args.new or self.output.names_session):
-            key = "session_pattern" if isinstance(self.output, TextOutput) else "session"
-            raise ValueError(f"args.resume needs a session id: set output.{key} or args.new")
-        return self
+    @field_validator("args")
+    @classmethod
+    def _check_resume(cls, args: Arguments, info: ValidationInfo) -> Arguments:
+        output = info.data.get("output")
+        if args.resume and output and not (args.new or output.names_session):
+            key = "session_pattern" if isinstance(output, TextOutput) else "session"
+            raise ValueError(f"resume needs a session id, so set output.{key} or args.new")
+        return args
 
 
 class TextRecipe(Recipe):
