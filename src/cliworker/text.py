@@ -49,3 +49,8 @@ def suggestion(word: str, known: list[str]) -> str:
 def first_few(items: list[str], most: int) -> list[str]:
     """The list, cut to a length that says how much was left out."""
     return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more"]
+
+
+def tally_words(runs: int, completed: int, checks: int, checks_passed: int) -> str:
+    passed = f", {checks_passed} of {checks} checks passed" if checks else ""
+    return f"{runs} run{'s' * (runs != 1)}, {completed / runs:.0%} completed{passed}"

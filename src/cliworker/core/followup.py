@@ -47,6 +47,7 @@ async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
     )
     if (
         request.steer
+        and (last is None or last.conversation == caller.conversation or worker.lane is None)
         and _can_steer(cli, order)
         and (run := await host.runtime.steer(worker.id, order))
     ):

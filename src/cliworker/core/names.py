@@ -29,6 +29,20 @@ def check_free(host: Host, project: Path, name: str) -> None:
         raise Refused(f"The name {name} is taken. Choose another, or {advice}.")
 
 
+def check_free_everywhere(host: Host, name: str) -> None:
+    """For a lane, which every project sees."""
+    check_free(host, Path(), name)
+    if host.store.workers.is_named_anywhere(name):
+        raise Refused(f"A worker of some project is named {name}. Choose another name.")
+
+
+def given_or_next(host: Host, project: Path, stem: str, name: str | None) -> str:
+    if name is None:
+        return next_name(host, project, stem)
+    check_free(host, project, name)
+    return name
+
+
 def next_name(host: Host, project: Path, cli: str) -> str:
     """A number is never given twice, so an old notice cannot be about a new worker."""
     counters, key = host.store.records("counter", _Counter), f"{project}\n{cli}"

@@ -15,7 +15,8 @@ def current_run(host: Host, worker: int, number: int | None = None) -> Run:
     run = host.runtime.run(worker, number)
     if run is None:
         name = host.store.workers.get(worker).name
-        raise Refused(f"{name} has no run {number}." if number else f"{name} has not run yet.")
+        idle = f"{name} has not run yet. A follow-up gives it work."
+        raise Refused(f"{name} has no run {number}." if number else idle)
     return run
 
 

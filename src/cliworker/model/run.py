@@ -39,6 +39,15 @@ class RuleUse(Data):
     rules: list[str]
 
 
+class Tally(Data):
+    """How a number of ended runs went. `checks` counts those that had one."""
+
+    runs: int
+    completed: int
+    checks: int
+    checks_passed: int
+
+
 class Result(Data):
     """What happened in a run. One shape serves `--json`, the tools and the panel."""
 

@@ -1,7 +1,7 @@
 """WorkerRuntime: the queue of each worker's runs."""
 
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from cliworker import limits
 from cliworker.adapter.failure import CliFailure
 from cliworker.model.errors import Refused
+from cliworker.model.event import Event
 from cliworker.model.run import Run
 from cliworker.model.worker import Worker
 from cliworker.runtime.active import ActiveRun
@@ -55,6 +56,15 @@ class WorkerRuntime:
     def is_held(self, worker: int) -> bool:
         """Its next run waits for a usage limit to reset."""
         return worker in self._queues and self._queues[worker][0].held_until is not None
+
+    def add(self, worker: Worker, history: Iterable[Event] = ()) -> Worker:
+        """Store a new worker that has no run yet."""
+        store = self._parts.store
+        with store.transaction():
+            worker = store.workers.add(worker)
+            store.events.append(worker.id, history)
+        self._parts.signals.fire(STATES)
+        return worker
 
     def start(self, worker: Worker, cli: Cli, order: Order) -> Run:
         """Store a new worker with its first run."""

@@ -53,11 +53,13 @@ def session_for(worker: Worker, cli: Cli, order: Order, account: str | None) -> 
     session = worker.session
     if order.new_session:
         return Session(account=account)
-    if not session.prompted:
-        return Session(account=account, branch_from=session.branch_from, briefed=session.briefed)
-    if account and session.account and account != session.account and not order.accept_account:
+    has_history = session.prompted or session.branch_from
+    has_moved = account and session.account not in (None, account)
+    if has_history and has_moved and not order.accept_account:
         message = f"{cli.title} is now on another account than the one that this session began on."
         raise CliFailure("account-changed", message)
+    if not session.prompted:
+        return Session(account=account, branch_from=session.branch_from, briefed=session.briefed)
     if session.id is None and not session.briefed:
         return Session(account=account)  # It never got as far as having one.
     if session.id is None:

@@ -2,10 +2,19 @@
 
 import sqlite3
 
-from cliworker.model.run import Run
+from cliworker.model.run import Run, Tally
 
 # A run is reported under its worker's present name.
 _SELECT = "SELECT name, runs.data FROM runs JOIN workers ON id = worker WHERE "
+_TALLY_BY_ROLE = """
+SELECT json_extract(workers.data, '$.role.name') AS role,
+    json_extract(workers.data, '$.cli') AS cli,
+    count(*), sum(json_extract(runs.data, '$.state') = 'completed'),
+    count(json_extract(runs.data, '$.check')), total(json_extract(runs.data, '$.check.passed'))
+FROM workers CROSS JOIN runs ON id = worker
+WHERE role IS NOT NULL AND ended IS NOT NULL AND json_extract(runs.data, '$.started_at') IS NOT NULL
+GROUP BY role, cli
+"""
 
 
 class Runs:
@@ -37,6 +46,14 @@ class Runs:
 
     def ended_since(self, moment: float) -> list[Run]:
         return self._select("ended >= ?", moment)
+
+    def tally_by_role(self) -> dict[str, dict[str, Tally]]:
+        """By role and CLI, of the runs that began and have ended."""
+        tallies: dict[str, dict[str, Tally]] = {}
+        for role, cli, runs, completed, checks, passed in self._execute(_TALLY_BY_ROLE):
+            tally = Tally(runs=runs, completed=completed, checks=checks, checks_passed=passed)
+            tallies.setdefault(role, {})[cli] = tally
+        return tallies
 
     def _select(self, condition: str, *values: object) -> list[Run]:
         runs = []

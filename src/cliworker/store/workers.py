@@ -48,6 +48,10 @@ class Workers:
         )
         return found[0] if found else None
 
+    def in_session(self, cli: str, session: str) -> Worker | None:
+        condition = "json_extract(data, '$.session.id') = ? AND json_extract(data, '$.cli') = ?"
+        return next(iter(self._select(condition, session, cli)), None)
+
     def is_named_anywhere(self, name: str) -> bool:
         return bool(self._execute("SELECT 1 FROM workers WHERE name = ?", (name,)).fetchone())
 

@@ -16,13 +16,13 @@ async def _rename(
     found = find_worker(host, caller, worker)
     if name not in (None, found.name):
         names.check_free(host, caller.project, name)
-        if found.lane and host.store.workers.is_named_anywhere(name):
-            raise Refused(f"A worker of another project is named {name}. Choose another name.")
+        if found.lane:
+            names.check_free_everywhere(host, name)
     title = found.title if title is None else one_line(title, 200)
     return host.runtime.update(found.id, name=name or found.name, title=title)
 
 
-async def _remove(host: Host, caller: Caller, worker: str) -> Worker:
+async def remove_worker(host: Host, caller: Caller, worker: str) -> Worker:
     """Into the trash. Its history, its session and any private copy stay."""
     found = find_worker(host, caller, worker)
     async with host.runtime.reserve(found, "its removal"):
@@ -39,6 +39,6 @@ async def _restore(host: Host, caller: Caller, worker: str) -> Worker:
 
 METHODS = [
     Method("workers.rename", _rename),
-    Method("workers.remove", _remove),
+    Method("workers.remove", remove_worker),
     Method("workers.restore", _restore),
 ]
