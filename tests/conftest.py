@@ -2,12 +2,18 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from tests.desk import Desk
 
+from cliworker import open_host
 from cliworker.testing import agent, plugins
 from cliworker.testing.sandbox import Sandbox
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -32,3 +38,9 @@ def example_plugin(tmp_path_factory):
     """The PYTHONPATH that gives a service the plugin in examples/plugin."""
     project = Path(__file__).parents[1] / "examples" / "plugin"
     return plugins.python_path(project, tmp_path_factory.mktemp("example-plugin"))
+
+
+@pytest.fixture
+async def desk(box):
+    async with open_host(box.cliworker_home) as host:
+        yield Desk(host, box)

@@ -3,6 +3,7 @@
 import json
 import tomllib
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
 from cliworker.commands import gateway
@@ -10,6 +11,7 @@ from cliworker.commands.control import tell
 from cliworker.commands.output import add_json
 from cliworker.home import Home
 from cliworker.model.errors import Refused
+from cliworker.service.client import ServiceError
 from cliworker.text import suggestion
 
 
@@ -62,10 +64,14 @@ def _get(arguments: Namespace) -> None:
 
 
 def _set(arguments: Namespace) -> None:
+    send = partial(gateway.call, "config.set", key=_key(arguments.key), project=arguments.project)
     value = _value(arguments.value) if arguments.action == "set" else None
-    answer = gateway.call(
-        "config.set", key=_key(arguments.key), value=value, project=arguments.project
-    )
+    try:
+        answer = send(value=value)
+    except ServiceError as refusal:
+        if "valid string" not in str(refusal) or not isinstance(value, int | float):
+            raise
+        answer = send(value=arguments.value)  # Such as the 1 of `cli.codex.env.DEBUG 1`.
     tell(arguments, answer, f"{arguments.key} is {arguments.action}.")
 
 

@@ -36,5 +36,6 @@ COMMANDS = {
     "install": ("install:install", "Connect a harness to cliworker", "install claude"),
     "uninstall": ("install:uninstall", "Disconnect a harness", "uninstall claude"),
     "service": ("service:service", "Show or stop the background service", "service status"),
+    "demo": ("demo:demo", "Watch a real Codex fix a bug, with a scripted model", "demo"),
     "completion": ("completion:completion", "Print a shell completion script", "completion zsh"),
 }

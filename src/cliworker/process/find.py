@@ -17,7 +17,7 @@ _VARIABLE = re.compile(r"^(~)(?=[/\\]|$)|\$(\w+)|\$\{(\w+)\}|%([\w()]+)%")
 
 
 class ProgramMissing(Refused):
-    """A CLI's program is not there or cannot be run. The message says what to do."""
+    """A CLI's program is not there or cannot be run."""
 
 
 def find_program(
@@ -39,10 +39,7 @@ def find_program(
         if accept(program):
             return _command(program, env)
     places = " or in ".join(["on PATH", ", ".join(folders)] if folders else ["on PATH"])
-    raise ProgramMissing(
-        f"{' or '.join(names)} was not found {places}. "
-        "Install it, or set `command` in its table in the config to its full path."
-    )
+    raise ProgramMissing(f"{' or '.join(names)} was not found {places}.")
 
 
 def search_path(names: Sequence[str], env: Mapping[str, str]) -> Iterator[Path]:
@@ -62,9 +59,7 @@ def _configured_program(program: str, env: Mapping[str, str]) -> Path:
         found, problem = iter(()), "is not a full path"
     if first := next(found, None):
         return first
-    raise ProgramMissing(
-        f"The configured command {program} {problem}. Correct or remove `command` in the config."
-    )
+    raise ProgramMissing(f"The configured command {program} {problem}.")
 
 
 def _diagnose(path: Path) -> str:

@@ -97,7 +97,9 @@ class Approver:
             ]
         options.append(Option(value="deny", label="Deny"))
         place = f"in {approval.directory}" if approval.directory else ""
-        detail = "\n".join(filter(None, [action, place, self._redact(approval.detail)]))
+        detail = "\n".join(
+            dict.fromkeys(filter(None, [action, place, self._redact(approval.detail)]))
+        )
         return Form(
             kind="approval",
             title=f"{self._run.worker} asks to {_VERBS.get(approval.kind, 'use a tool')}",

@@ -58,8 +58,8 @@ class Cli:
             if self.config.command is None and program is not None:
                 advice = f"Install it ({program.install}), or set cli.{self.name}.command."
             else:
-                advice = f"Mend cli.{self.name}.command in the config."
-            raise CliFailure("cli-missing", f"{str(error).rstrip('.')}. {advice}") from None
+                advice = f"Correct cli.{self.name}.command in the config."
+            raise CliFailure("cli-missing", f"{error} {advice}") from None
 
     def account(self, environment: Mapping[str, str]) -> str | None:
         """A one-way digest of the account in use, if the adapter can tell."""

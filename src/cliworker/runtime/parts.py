@@ -34,7 +34,7 @@ class Parts:
         self.questions = Questions(store, self.signals)
         self.inbox = Inbox(store, self.signals)
         self.quotas = Quotas(store)
-        self.workspaces = Workspaces(state / "workspaces")
+        self.workspaces = Workspaces(state / "workspaces", state)
 
     def scratch(self, worker: int) -> Path:
         return self.state / "workers" / str(worker)
