@@ -83,7 +83,8 @@ class Desk:
                 return await self.host.call_tool(by, f"cliworker_{name}", arguments)
             except AnswerNeeded as needed:
                 self.asked.append(needed.question)
-                assert answers, f"not expected: {needed.question}"
+                if not answers:
+                    raise
                 await self.answer(needed.question.id, answers.pop(0))
                 by = by.model_copy(update={"answers": [*by.answers, needed.question.id]})
 

@@ -81,7 +81,13 @@ async def test_hook_pre_step(box, install):
 
 async def test_hook_sidebar_slot(box, install):
     (module := box.tmp / "toy.js").write_text("export function mount() {}")
-    source = f"import pathlib\n@hookimpl\ndef sidebar_slot(): return [Panel('toy', 'Toy', pathlib.Path({str(module)!r}))]"
+    source = """
+        import pathlib
+
+        @hookimpl
+        def sidebar_slot():
+            return [Panel("toy", "Toy", pathlib.Path(__file__).with_name("toy.js"))]
+    """
     async with install(source) as host:
         caller = Desk(host, box).caller()
         assert "Toy" in [panel.title for panel in await host.panels(caller)]

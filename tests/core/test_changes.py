@@ -87,7 +87,7 @@ async def test_undo_asks_about_a_file_that_no_step_named(desk):
     await desk.result("fake-1")
     diff = await desk.call("changes.diff", worker="fake-1")
     assert [file["path"] for file in diff["files"] if not file["named"]] == ["mine"]
-    with pytest.raises(Refused, match="mine.*--yes"):
+    with pytest.raises(Refused, match=r"mine.*--yes"):
         await desk.call("changes.undo", worker="fake-1")
     with pytest.raises(AnswerNeeded) as needed:
         await desk.call("changes.undo", desk.chat(), worker="fake-1")

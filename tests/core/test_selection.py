@@ -96,7 +96,7 @@ async def test_one_yes_does_not_serve_another_question(desk):
 
 async def test_a_cli_that_cannot_hold_edit_needs_full_from_a_person(desk):
     desk.box.configure({"cli": {"wild": {"protocol": "acp", "command": agent.command()}}})
-    with pytest.raises(Refused, match="cannot be held to edit access.*--access full"):
+    with pytest.raises(Refused, match=r"cannot be held to edit access.*--access full"):
         await desk.start("hi", cli="wild")
     with pytest.raises(Refused, match="cannot be held to read access"):
         await desk.start("hi", desk.chat(read_only=True), cli="wild")
@@ -110,7 +110,7 @@ async def test_trust_is_asked_once_and_only_for_a_project_with_cli_config(desk):
     await desk.tool("start", desk.chat(), **START)
     (desk.box.project / ".fake").mkdir()
     (desk.box.project / ".fake" / "config").touch()
-    with pytest.raises(Refused, match="not trusted.*cliworker trust"):
+    with pytest.raises(Refused, match=r"not trusted.*cliworker trust"):
         await desk.send("fake-1", "again")
     with pytest.raises(Refused, match="a person must be there"):
         await desk.call("project.trust")

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ KEY = "sk-dummy-0123456789abcdef"
 def test_a_streamed_key_is_masked_wherever_it_is_cut(cuts):
     text, redact = f"first {KEY} then {KEY}, and the end", Redactor({"A_KEY": KEY})
     edges = [0, *sorted(cuts), len(text)]
-    shown = "".join(redact.streamed(text[a:b]) for a, b in zip(edges, edges[1:], strict=False))
+    shown = "".join(redact.streamed(text[a:b]) for a, b in pairwise(edges))
     assert not any(KEY[start : start + 8] in shown for start in range(len(KEY) - 7))
     assert shown.startswith("first ")
     assert " then " in shown
