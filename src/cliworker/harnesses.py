@@ -53,13 +53,24 @@ HARNESSES = {
         tool_prefix="mcp__cliworker__",
     ),
     "dsh": Harness(
-        signs=["DSH_SESSION_ID"], chat="DSH_SESSION_ID", markers=[], keys=["DEEPSEEK_API_KEY"]
+        signs=["DSH_SESSION_ID"],
+        chat="DSH_SESSION_ID",
+        markers=["DSH_SHELL", "DSH_PROFILE", "DSH_PROFILE_DIR", "DSH_WEB_*", "DSH_PERMISSION_MODE"],
+        keys=["DEEPSEEK_API_KEY"],
     ),
     "hermes": Harness(
         signs=["HERMES_SESSION_ID"],
         chat="HERMES_SESSION_ID",
-        markers=["HERMES_SESSION_*", "HERMES_INTERACTIVE", "HERMES_YOLO_MODE"],
-        keys=[],
+        markers=[
+            *("HERMES_SESSION_*", "HERMES_UI_SESSION_ID", "HERMES_TUI*", "HERMES_KANBAN_*"),
+            *("HERMES_INTERACTIVE", "HERMES_GATEWAY_SESSION", "HERMES_EXEC_ASK", "HERMES_QUIET"),
+            *("HERMES_YOLO_MODE", "HERMES_ACCEPT_HOOKS", "HERMES_DASHBOARD_*", "TERMINAL_CWD"),
+        ],
+        # It takes any provider's key. The bridge also leaves out those in Hermes's own `.env`.
+        keys=[
+            *("OPENROUTER_API_KEY", "XAI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"),
+            *("ANTHROPIC_TOKEN", "GOOGLE_API_KEY", "GEMINI_API_KEY", "DEEPSEEK_API_KEY"),
+        ],
     ),
 }
 

@@ -22,8 +22,8 @@ class Inbox:
         self._signals.fire(notice.conversation)
         return notice
 
-    def acknowledge(self, id: int) -> None:
-        self._notices.delete(id)
+    def acknowledge(self, id: int) -> bool:
+        return self._notices.delete(id)
 
     def delivered(self, conversation: str, job: str) -> None:
         """A call has told the conversation what a notice would have."""

@@ -22,8 +22,8 @@ class Notices:
             Notice.model_validate_json(data) for [data] in self._execute(query, (conversation,))
         ]
 
-    def delete(self, id: int) -> None:
-        self._execute("DELETE FROM notices WHERE id = ?", (id,))
+    def delete(self, id: int) -> bool:
+        return self._execute("DELETE FROM notices WHERE id = ?", (id,)).rowcount > 0
 
     def delete_for_job(self, conversation: str, job: str) -> None:
         self._execute("DELETE FROM notices WHERE conversation = ? AND job = ?", (conversation, job))

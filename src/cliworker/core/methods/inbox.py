@@ -16,8 +16,9 @@ async def _watch(host: Host, caller: Caller) -> AsyncGenerator[Notice, None]:
             yield notice
 
 
-async def _acknowledge(host: Host, caller: Caller, id: int) -> None:
-    host.inbox.acknowledge(id)
+async def _acknowledge(host: Host, caller: Caller, id: int) -> bool:
+    """False if it is no longer news: the conversation has heard it some other way."""
+    return host.inbox.acknowledge(id)
 
 
 METHODS = [Method("inbox.watch", _watch), Method("inbox.acknowledge", _acknowledge)]

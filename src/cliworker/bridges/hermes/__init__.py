@@ -1,0 +1,1 @@
+"""The bridge for Hermes Agent: a plugin folder, and its installer."""

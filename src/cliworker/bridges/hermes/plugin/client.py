@@ -1,0 +1,23 @@
+"""The socket client. In the installed folder, this file is a copy of the module below."""
+
+from cliworker.service.client import (
+    ANSWER_NEEDED,
+    ENDPOINT,
+    REFUSED,
+    UNREACHABLE,
+    WORKER_MARKER,
+    Call,
+    Client,
+    ServiceError,
+)
+
+__all__ = [
+    "ANSWER_NEEDED",
+    "ENDPOINT",
+    "REFUSED",
+    "UNREACHABLE",
+    "WORKER_MARKER",
+    "Call",
+    "Client",
+    "ServiceError",
+]

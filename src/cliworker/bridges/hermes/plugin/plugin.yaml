@@ -1,0 +1,3 @@
+name: cliworker
+version: "1.0"
+description: Run coding CLIs as named background workers.

@@ -1,0 +1,101 @@
+"""Reaching the service from Hermes's threads."""
+
+import json
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .client import ENDPOINT, UNREACHABLE, Call, Client, ServiceError
+from .hermes import internal
+
+T = TypeVar("T")
+RECORD = "service.json"
+_GLANCE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 3
+
+
+def find_service() -> Client:
+    """The one that `cliworker install` recorded, else that of this environment's cliworker."""
+    folders = [Path(__file__).parent]
+    if hermes_home := internal("hermes_constants", "get_hermes_home"):
+        folders.append(hermes_home() / "plugins" / "cliworker")
+    for folder in folders:
+        if (folder / RECORD).exists():
+            return Client(**json.loads((folder / RECORD).read_bytes()))
+    from cliworker.home import Home
+
+    return Home.find().client()
+
+
+def in_background(function: Callable[[], T]) -> Future[T]:
+    """On a daemon thread: an executor's would hold up Hermes's exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(function())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="cliworker", daemon=True).start()
+    return future
+
+
+class Line:
+    """Calls that another thread can hang up on."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._call: Call | None = None
+        self.closed = threading.Event()
+
+    def close(self) -> None:
+        self.closed.set()
+        if self._call:
+            self._call.close()
+
+    def request(self, method: str, params: Mapping[str, Any], give_up: Callable[[], bool]) -> Any:
+        """Hermes interrupts a tool by a flag alone, so `give_up` is looked at now and then."""
+
+        def exchange() -> Any:
+            with self._open(method, params) as call:
+                return call.finish()
+
+        reply = in_background(exchange)
+        while not wait([reply], _GLANCE_SECONDS).done:
+            if give_up():
+                self.close()
+                raise ServiceError(UNREACHABLE, "The wait for cliworker was cut short.")
+        return reply.result()
+
+    def stream(self, params: Mapping[str, Any]) -> Iterator[Any]:
+        with self._open("stream", params) as call:
+            yield from call.items()
+
+    def follow(self, caller: Mapping[str, Any], name: str) -> Iterator[Any]:
+        """Across restarts of the service. It starts one that crashed, not one that was stopped."""
+        pause = 0.05
+        while not self.closed.is_set():
+            try:
+                if os.path.exists(os.path.join(self._client.state, ENDPOINT)):
+                    yield from self.stream({"caller": caller, "name": name})
+            except ServiceError as error:
+                if error.code != UNREACHABLE:
+                    raise
+            self.closed.wait(pause := min(pause * 2, _LONGEST_PAUSE_SECONDS))
+
+    def _open(self, method: str, params: Mapping[str, Any]) -> Call:
+        self._call = call = self._client.open(method, params)
+        if self.closed.is_set():
+            call.close()
+        return call
+
+
+def after(seconds: float) -> Callable[[], bool]:
+    deadline = time.monotonic() + seconds
+    return lambda: time.monotonic() > deadline
