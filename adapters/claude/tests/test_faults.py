@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cliworker.adapter import Reporter, Settings
 from cliworker.testing.conformance import ended
+from cliworker.testing.conformance.mangling import mangled
 from cliworker_claude._turn import Turn
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
@@ -65,15 +65,6 @@ def test_an_unknown_request_is_refused(play):
     assert json.loads(play(request)["reply"])["subtype"] == "error"
 
 
-@st.composite
-def mangled(draw, value):
-    if draw(st.integers(0, 11)) == 0:
-        return draw(st.sampled_from([None, 0, "", [], {}]))
-    if not isinstance(value, dict):
-        return value
-    return {key: draw(mangled(it)) for key, it in value.items() if draw(st.integers(0, 11))}
-
-
 FAILED_TURN = [
     says("Half"),
     says("API Error", error="server_error"),
@@ -83,7 +74,7 @@ FAILED_TURN = [
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(st.permutations(FAILED_TURN).flatmap(lambda it: st.tuples(*map(mangled, it))))
+@given(mangled(FAILED_TURN))
 def test_a_mangled_failure_never_reads_as_success(messages):
     outcomes = []
     end = SimpleNamespace(keep=outcomes.append, fail=lambda error: None)

@@ -230,3 +230,10 @@ def test_a_usage_limit_gives_the_reset_time_and_no_reply(rig, tmp_path):
     limit = UsageLimit()
     result = ended(rig.run(rig.script(limit), env=logged_in(tmp_path, "bob")), "blocked", "quota")
     assert (result["resets_at"], result["reply"]) == (limit.resets_at, None)
+
+
+def test_doctor_names_the_account_and_never_the_key(rig):
+    report = rig.box.json("doctor")
+    [entry] = [it for it in report["clis"] if it["cli"] == "claude"]
+    assert '"api-key"' in json.dumps(entry)
+    assert rig.subject.KEY not in json.dumps(report)

@@ -2,14 +2,16 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from cliworker.adapter import Promise, Reporter
+from cliworker.adapter import Reporter
 from cliworker.testing.conformance import ended
+from cliworker.testing.conformance.mangling import mangled
 from cliworker_codex._items import script_of
 from cliworker_codex._turn import Turn
 
@@ -101,15 +103,6 @@ def test_only_a_system_shell_is_unwrapped():
     assert script_of("./bash -lc pytest") == "./bash -lc pytest"
 
 
-@st.composite
-def mangled(draw, value):
-    if draw(st.integers(0, 11)) == 0:
-        return draw(st.sampled_from([None, 0, "", [], {}]))
-    if not isinstance(value, dict):
-        return value
-    return {key: draw(mangled(it)) for key, it in value.items() if draw(st.integers(0, 11))}
-
-
 FAILED_TURN = [
     says("Half"),
     notification("item/agentMessage/delta", itemId="a", delta="x"),
@@ -119,18 +112,12 @@ FAILED_TURN = [
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(st.permutations(FAILED_TURN).flatmap(lambda it: st.tuples(*map(mangled, it))))
+@given(mangled(FAILED_TURN))
 def test_a_mangled_failure_never_reads_as_success(messages):
-    class End(Promise):
-        def __init__(self):
-            self.kept = []
-            self.keep = self.kept.append
-
-    def outcome():
-        turn = Turn(Reporter(), End(), None)
+    ends, outcomes = [], []
+    turn = Turn(Reporter(), SimpleNamespace(keep=ends.append), None)
+    with suppress(Exception):  # The runtime fails the run on any.
         for message in messages:
             turn.take(message["method"], message["params"])
-        return turn.outcome(turn.end.kept[0])
-
-    with pytest.raises(Exception):  # noqa: B017, PT011 - the runtime fails the run on any
-        outcome()
+        outcomes.append(turn.outcome(ends[0]))
+    assert outcomes == []

@@ -120,6 +120,8 @@ def test_read_holds_against_the_users_rules_and_servers(rig, home, tmp_path):
     ended(rig.run(prompt, access="read", env=env), "incomplete", "denied")
     assert not (rig.box.project / "by-rule").exists()
     assert not marker.exists()
+    worker = rig.run(rig.script(Say("Done.")), access="edit", env=env)["worker"]
+    assert "your own Codex rules" in rig.succeed("log", worker)
 
 
 def test_an_mcp_tool_is_an_approval_at_edit(rig, home):
@@ -221,3 +223,10 @@ def test_identity_follows_the_account_not_the_token(tmp_path):
     assert Home({"CODEX_HOME": str(tmp_path)}).login().label == "bob@example.invalid, plus"
     assert identity({}) is None
     assert not Home({"CODEX_HOME": str(tmp_path)}).may_have_a_plan()
+
+
+def test_doctor_names_the_account_and_never_the_key(rig, on_account):
+    report = rig.box.json("doctor", env=on_account(login()))
+    [entry] = [it for it in report["clis"] if it["cli"] == "codex"]
+    assert "ada@example.invalid" in json.dumps(entry)
+    assert rig.subject.KEY not in json.dumps(report)

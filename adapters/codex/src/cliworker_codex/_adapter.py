@@ -31,7 +31,7 @@ class Codex(Adapter):
         names=("codex",),
         folders=("~/.local/bin", "/Applications/Codex.app/Contents/Resources"),
         install="npm install -g @openai/codex",
-        tested=("0.177.4",),
+        tested=("0.173.0", "0.177.4"),
         login=("login",),
         logout=("logout",),
         open=("resume", "{session}"),

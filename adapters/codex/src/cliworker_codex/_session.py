@@ -42,6 +42,8 @@ class CodexSession(Session):
         self._thread = thread["id"]
         self._rollout = None if settings.access == "full" else Rollout(thread.get("path"))
         launch.report.session(thread["id"])
+        if warning := _settings.warning(settings):
+            launch.report.note(warning)
 
     async def turn(self, prompt: Prompt) -> Outcome:
         report, opened = self._launch.report, self._opened

@@ -48,6 +48,13 @@ def thread(settings: Settings, config: Message) -> Message:
     }
 
 
+def warning(settings: Settings) -> str | None:
+    """At `edit` the remedy that `read` uses would also keep approved commands in the sandbox."""
+    if settings.access != "edit" or not _has_rules(settings):
+        return None
+    return "A command that one of your own Codex rules allows runs outside the sandbox, unasked."
+
+
 def _read(settings: Settings, config: Message) -> Message:
     # MCP servers, plugins and apps work outside the sandbox.
     overrides: Message = {
@@ -114,7 +121,8 @@ def _has_project_config(settings: Settings) -> bool:
 
 
 def _has_rules(settings: Settings) -> bool:
-    folders = [Home(settings.environment).folder, *_config_folders(settings)]
+    project = _config_folders(settings) if settings.trusted else []
+    folders = [Home(settings.environment).folder, *project]
     return any(any(folder.glob("rules/*.rules")) for folder in folders)
 
 

@@ -26,6 +26,7 @@ One fixture points the CLI at the scripted model, and one empty class collects t
 
 Nothing is skipped: where the adapter does not declare a capability, its refusal is tested. Tests of
 your own, in the same module, can take the `rig` fixture. They share the sandbox and its service.
+The plugin brings `cli_sandbox`, `cli_model` and `rig`; `mangling` helps with property tests.
 """
 
 import pytest
