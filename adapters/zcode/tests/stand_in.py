@@ -120,7 +120,7 @@ class Turn:
             "stream_options": {"include_usage": True},
         }
         connection = HTTPConnection(os.environ["MODEL_HOST"])
-        headers = {"Authorization": os.environ["MODEL_KEY"]}
+        headers = {"Authorization": os.environ["MODEL_KEY"], "Content-Type": "application/json"}
         connection.request("POST", "/chat/completions", json.dumps(body), headers)
         response = connection.getresponse()
         if response.status != 200:
