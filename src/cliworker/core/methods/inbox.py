@@ -21,4 +21,13 @@ async def _acknowledge(host: Host, caller: Caller, id: int) -> bool:
     return host.inbox.acknowledge(id)
 
 
-METHODS = [Method("inbox.watch", _watch), Method("inbox.acknowledge", _acknowledge)]
+async def _take(host: Host, caller: Caller) -> list[Notice]:
+    """A few notices that no watcher has, for a harness that cannot be woken."""
+    return host.inbox.take(caller.conversation)
+
+
+METHODS = [
+    Method("inbox.watch", _watch),
+    Method("inbox.acknowledge", _acknowledge),
+    Method("inbox.take", _take),
+]

@@ -1,0 +1,116 @@
+"""Codex installs plugins from a marketplace, so ours is a folder that is both."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import anyio
+
+from cliworker.bridges.codex import program
+from cliworker.bridges.codex.hook import HANDLERS
+from cliworker.bridges.codex.settings import MARKETPLACE, PLUGIN, Settings
+from cliworker.bridges.codex.trust import trust_hooks
+from cliworker.bridges.codex.variables import forwarded
+from cliworker.bridges.installer import Check
+from cliworker.bridges.plugin.folder import MANIFEST, PluginFolder, hooks
+from cliworker.config.file import ConfigFile
+from cliworker.home import Home
+from cliworker.model.errors import Refused
+from cliworker.process.find import ProgramMissing, find_program
+
+_SERVER = {
+    "default_tools_approval_mode": "approve",  # Else `codex exec` refuses every call.
+    "startup_timeout_sec": 60,
+    "tool_timeout_sec": 25 * 60 * 60,  # Longer than any wait.
+}
+_REINSTALL = "Run `cliworker install codex`."
+_TRUST = "Its hooks are not trusted, so nothing routes. Trust them under /hooks in Codex."
+
+
+def install(home: Home) -> str:
+    codex, folder, settings = _find_codex(home), _folder(home), Settings()
+    if problem := _features_problem(settings):
+        raise Refused(problem)
+    folder.write(_documents(folder, home, settings))
+    program.run(codex, "plugin", "marketplace", "add", str(folder.path))
+    program.run(codex, "plugin", "add", PLUGIN)
+    trusted = anyio.run(trust_hooks, codex, PLUGIN)
+    done = 'Its two hooks are marked as trusted. Restart Codex, and say "Ask Claude to ...".'
+    return f"The plugin is in {folder.path}. {done if trusted else _TRUST}"
+
+
+def uninstall(home: Home) -> bool:
+    had_entries = Settings().remove_ours()
+    shutil.rmtree(_cache(), ignore_errors=True)
+    return _folder(home).remove() or had_entries
+
+
+def check(home: Home) -> Check:
+    folder = _folder(home)
+    if folder.record() is None:
+        return Check("not-installed", _REINSTALL)
+    settings = Settings()
+    found = folder.check(_documents(folder, home, settings))
+    problem = _problem(settings) if found.state == "ok" else None
+    return Check("broken", problem) if problem else found
+
+
+def _problem(settings: Settings) -> str | None:
+    if not (settings.is_enabled() and _cache().is_dir()):
+        return f"Codex does not have it enabled. {_REINSTALL}"
+    return _features_problem(settings) or (
+        _TRUST if settings.trusted_hooks() < len(HANDLERS) else None
+    )
+
+
+def _features_problem(settings: Settings) -> str | None:
+    for name in settings.switched_off():
+        return f"Codex has {name} turned off. Run `codex features enable {name}` first."
+    return None
+
+
+def _folder(home: Home) -> PluginFolder:
+    return PluginFolder(program.codex_home() / "cliworker", "codex", home)
+
+
+def _cache() -> Path:
+    return program.codex_home() / "plugins" / "cache" / MARKETPLACE
+
+
+def _find_codex(home: Home) -> list[str]:
+    table = ConfigFile(Path(home.config)).current().cli.get("codex", {})
+    try:
+        return find_program(
+            configured=table.get("command"), names=["codex"], folders=[], env=os.environ
+        )
+    except ProgramMissing as error:
+        advice = "Install Codex, or set cli.codex.command in the config."
+        raise Refused(f"{str(error).rstrip('.')}. {advice}") from None
+
+
+def _documents(folder: PluginFolder, home: Home, settings: Settings) -> dict[str, object]:
+    python, *arguments = folder.command("mcp")
+    variables = forwarded(home, settings.document, _forwarded_before(folder))
+    server = {"command": python, "args": arguments, "env_vars": variables, **_SERVER}
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    offer = {"name": MANIFEST["name"], "source": "./plugin"}
+    return {
+        ".agents/plugins/marketplace.json": {"name": MARKETPLACE, "plugins": [offer]},
+        "plugin/.codex-plugin/plugin.json": MANIFEST,
+        "plugin/.mcp.json": {"mcpServers": {"cliworker": server}},
+        "plugin/hooks/hooks.json": hooks(
+            {"command": quote(folder.command("hook"))}, dict.fromkeys(HANDLERS)
+        ),
+    }
+
+
+def _forwarded_before(folder: PluginFolder) -> list[str]:
+    try:
+        servers = json.loads((folder.path / "plugin" / ".mcp.json").read_bytes())
+        return list(servers["mcpServers"]["cliworker"]["env_vars"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return []

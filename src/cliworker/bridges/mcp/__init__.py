@@ -1,0 +1,1 @@
+"""`cliworker mcp`: the tools, for any MCP client."""

@@ -1,0 +1,1 @@
+"""What the plugins for Claude Code and Codex share."""
