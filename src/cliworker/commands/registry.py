@@ -27,6 +27,7 @@ COMMANDS = {
     "lane": ("lane:lane", "Manage standing workers", 'lane add quick codex --duty "Small fixes"'),
     "role": ("role:role", "Manage the role library", "role add architect --file architect.md"),
     "trust": ("control:trust", "Let this project's own CLI configuration run", "trust"),
+    "panel": ("panel:panel", "Open the live panel in a browser", "panel --no-open"),
     "doctor": ("doctor:doctor", "Check every CLI, plugin and bridge", "doctor codex --live"),
     "models": ("doctor:models", "List a CLI's models and efforts", "models codex"),
     "login": ("login:login", "Run a CLI's own login", "login codex"),

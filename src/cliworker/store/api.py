@@ -7,6 +7,7 @@ from pathlib import Path
 from cliworker.store.database import open_database, transaction
 from cliworker.store.events import Events
 from cliworker.store.notices import Notices
+from cliworker.store.overview import Overview
 from cliworker.store.records import Records, T
 from cliworker.store.runs import Runs
 from cliworker.store.workers import Workers
@@ -23,6 +24,7 @@ class Store:
         self.runs = Runs(connection)
         self.events = Events(connection)
         self.notices = Notices(connection)
+        self.overview = Overview(connection)
 
     def records(self, kind: str, model: type[T]) -> Records[T]:
         """A small table of models by key. A plugin prefixes `kind` with its own name."""

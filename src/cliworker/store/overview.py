@@ -1,0 +1,48 @@
+"""Searching workers together with their latest runs, without loading any reply."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from pathlib import Path
+
+from cliworker.model.run import Run
+
+_LATEST = "FROM runs WHERE worker = {} ORDER BY number DESC LIMIT 1"
+_STATE = f"(SELECT json_extract(runs.data, '$.state') {_LATEST.format('id')})"
+_WORDS = "name || ' ' || json_extract(data, '$.title', '$.cli', '$.selection.model')"
+
+
+class Overview:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    def search(
+        self,
+        *,
+        project: Path | None,
+        conversation: str | None,
+        removed: bool,
+        words: Collection[str],
+        limit: int,
+        among: Collection[int] | None = None,
+        states: Collection[str] | None = None,
+    ) -> list[int]:
+        """Workers' ids, the most recently used first. Lanes are in every project."""
+        conditions: list[tuple[str, object]] = [("removed = ?", removed)]
+        if project is not None:
+            conditions.append(("(project = ? OR conversation IS NULL)", str(project)))
+        if conversation is not None:
+            conditions.append(("(conversation = ? OR conversation IS NULL)", conversation))
+        if among is not None:
+            conditions.append(("id IN (SELECT value FROM json_each(?))", json.dumps([*among])))
+        if states is not None:
+            conditions.append((f"{_STATE} IN (SELECT value FROM json_each(?))", json.dumps(states)))
+        conditions += ((f"instr(lower({_WORDS}), lower(?))", word) for word in words)
+        where, values = zip(*conditions, strict=True)
+        query = f"SELECT id FROM workers WHERE {' AND '.join(where)} ORDER BY touched DESC LIMIT ?"
+        return [id for [id] in self._execute(query, (*values, limit))]
+
+    def latest_run(self, worker: int) -> Run | None:
+        query = f"SELECT json_remove(data, '$.reply', '$.output', '$.check') {_LATEST.format('?')}"
+        found = self._execute(query, (worker,)).fetchone()
+        return Run.model_validate_json(found[0]) if found else None
