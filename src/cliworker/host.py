@@ -1,6 +1,7 @@
 """Host: it owns the plugins, and is the only way in."""
 
 import inspect
+import os
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import aclosing, asynccontextmanager, closing, contextmanager
 from functools import cached_property
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import anyio
-from anyio.abc import TaskGroup
 from pydantic_core import to_jsonable_python
 
 from cliworker.config.file import ConfigFile
@@ -16,24 +16,22 @@ from cliworker.extension import Method, Panel, PanelInfo, Tool, ToolInfo, ToolRe
 from cliworker.home import Home
 from cliworker.log import log
 from cliworker.model.caller import Caller
-from cliworker.model.errors import Refused
+from cliworker.model.errors import WORKERS_DO_NOT_DELEGATE, Refused
 from cliworker.model.question import AnswerNeeded
 from cliworker.plugins import Plugins
 from cliworker.runtime.api import WorkerRuntime
+from cliworker.runtime.clis import inherited_environment
+from cliworker.runtime.notifier import Notifier
 from cliworker.runtime.parts import Parts
 from cliworker.runtime.probes import Probes
 from cliworker.runtime.recovery import recover, service_died
 from cliworker.runtime.retention import tidy_daily
-from cliworker.runtime.tasks import lasting_tasks
+from cliworker.runtime.tasks import Tasks, lasting_tasks
 from cliworker.store.api import Store, StoreError
 from cliworker.text import one_line, suggestion
 
 T = TypeVar("T")
 
-WORKERS_DO_NOT_DELEGATE = (
-    "This is a cliworker worker, and workers do not delegate or approve. "
-    "Do the work yourself, and do not retry."
-)
 _PRE_STEP_SECONDS = 3
 _CLOSE_SECONDS = 30
 
@@ -41,7 +39,7 @@ _CLOSE_SECONDS = 30
 class Host:
     """Its methods are those of `HostApi`. Plugins also use its attributes."""
 
-    def __init__(self, home: Home, store: Store, tasks: TaskGroup) -> None:
+    def __init__(self, home: Home, store: Store, tasks: Tasks) -> None:
         self.home = home
         self.config = ConfigFile(Path(home.config))
         self.store = store
@@ -53,6 +51,10 @@ class Host:
         self.inbox = self.parts.inbox
         self.probes = Probes(self.parts)
         self.runtime = WorkerRuntime(self.parts)
+        self.notifier = Notifier(self.parts)
+        self.runtime.observers.append(
+            lambda run, order: self.notifier.tell(run, inherited_environment(order.caller))
+        )
 
     @classmethod
     @asynccontextmanager
@@ -61,13 +63,17 @@ class Host:
         with closing(Store(Path(home.state, "cliworker.db"))) as store:
             async with lasting_tasks() as tasks:
                 host = cls(home, store, tasks)
-                await recover(host.parts)
+                with _as_refusal("Recovery"):
+                    interrupted = await recover(host.parts)
+                for run in interrupted:
+                    host.notifier.tell(run, os.environ)
                 tasks.start_soon(tidy_daily, host.parts)
                 try:
                     yield host
                 finally:
                     with anyio.move_on_after(_CLOSE_SECONDS, shield=True):
                         await host.runtime.close(service_died)
+                        await host.runtime.until(lambda: not host.notifier.unsent)
 
     async def tools(self, caller: Caller) -> list[ToolInfo]:
         if caller.actor == "worker":

@@ -54,3 +54,9 @@ def first_few(items: list[str], most: int) -> list[str]:
 def tally_words(runs: int, completed: int, checks: int, checks_passed: int) -> str:
     passed = f", {checks_passed} of {checks} checks passed" if checks else ""
     return f"{runs} run{'s' * (runs != 1)}, {completed / runs:.0%} completed{passed}"
+
+
+def fenced(text: str) -> str:
+    """A Markdown code block. Its fence is longer than any in the text, which so cannot close it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
+    return "\n".join([fence, text.removesuffix("\n"), fence])

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from cliworker.ssh import Tunnel
+
+tunnel: Tunnel | None = None
+"""With `--host`, the way to the service there."""
+
 
 def at_terminal() -> bool:
     return os.isatty(0) and os.isatty(2)
@@ -33,10 +38,13 @@ def caller() -> dict[str, Any]:
 
 def call(name: str, /, **arguments: Any) -> Any:
     """Call a gateway method, and put any question that it raises to the person."""
-    return Home.find().client().request_asking("call", _params(name, arguments), _ask)
+    return (tunnel or Home.find().client()).request_asking("call", _params(name, arguments), _ask)
 
 
 def stream(name: str, /, **arguments: Any) -> Iterator[Any]:
+    if tunnel:
+        yield from tunnel.stream(_params(name, arguments))
+        return
     with Home.find().client().open("stream", _params(name, arguments)) as opened:
         yield from opened.items()
 

@@ -18,6 +18,8 @@ def lane(parser: ArgumentParser) -> None:
     _add_settings(add)
     add.add_argument("--role", help="a role's name, or its text")
     add.add_argument("--project", action="store_true", help="work in this directory instead")
+    add.add_argument("--host", metavar="NAME", help="set it up there, and reach it from here")
+    add.set_defaults(handles_host=True)
     _add_settings(actions.on_name("change", _change, 'change a lane; "" clears a setting'))
     actions.on_name("remove", _remove, "move a lane to the trash; its folder stays")
 
@@ -45,7 +47,9 @@ def _row(lane: dict[str, Any]) -> list[str]:
 
 
 def _add(arguments: Namespace) -> None:
-    wishes = {key: getattr(arguments, key) for key in (*_SETTINGS, "cli", "role", "project")}
+    wishes = {
+        key: getattr(arguments, key) for key in (*_SETTINGS, "cli", "role", "project", "host")
+    }
     lane = gateway.call("lanes.add", **wishes)
     place = f"on {lane['host']}" if lane["host"] else f"in {lane['directory']}"
     advice = f"Give it work with `cliworker followup {lane['name']} PROMPT`."

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from importlib import import_module
 
 from cliworker import __version__
-from cliworker.commands import output
+from cliworker.commands import elsewhere, output
 from cliworker.commands.registry import COMMANDS
 from cliworker.model.errors import Refused
 from cliworker.service.client import CONFLICT, UNREACHABLE, ServiceError
@@ -21,7 +21,7 @@ INTERRUPTED_EXIT = 130
 def main() -> None:
     output.use_utf8()
     try:
-        code = _execute(_parse(sys.argv[1:]))
+        code = _execute(*elsewhere.take_host(sys.argv[1:]))
         sys.stdout.flush()
     except KeyboardInterrupt:
         code = INTERRUPTED_EXIT
@@ -34,7 +34,7 @@ def main() -> None:
 def full_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="cliworker",
-        description="Run coding CLIs as named background workers.",
+        description=f"Run coding CLIs as named background workers.\n{elsewhere.HELP}",
         epilog='examples:\n  cliworker doctor\n  cliworker run codex "Fix the login bug"',
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -65,8 +65,11 @@ def _set_up(name: str, parser: ArgumentParser) -> ArgumentParser:
     return parser
 
 
-def _execute(arguments: Namespace) -> int:
+def _execute(host: str | None, words: list[str]) -> int:
+    arguments = _parse(words)
     try:
+        if host is not None:
+            return int(elsewhere.run_on(host, words, arguments) or 0)
         return int(arguments.handler(arguments) or 0)
     except (Refused, ServiceError) as refusal:
         output.error(str(refusal))

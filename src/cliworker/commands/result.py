@@ -40,11 +40,16 @@ def state_words(result: dict[str, Any]) -> str:
 def show_verdict(result: dict[str, Any], stream: TextIO | None = None) -> None:
     state = result["state"]
     style = "green" if state == "completed" else "cyan" if state in _ACTIVE else "red"
+    headline, *details = verdict_lines(result)
+    say(headline, style, stream)
+    for line in details:
+        say(f"  {line}", None, stream)
+
+
+def verdict_lines(result: dict[str, Any]) -> list[str]:
     facts = [duration(result["seconds"]), result["model"], result["effort"], result["access"]]
     headline = f"{result['worker']} run {result['run']}: {state_words(result)}"
-    say(" · ".join(filter(None, [headline, *facts])), style, stream)
-    for line in _details(result):
-        say(f"  {line}", None, stream)
+    return [" · ".join(filter(None, [headline, *facts])), *_details(result)]
 
 
 def change_line(change: dict[str, Any]) -> str:

@@ -40,7 +40,9 @@ def _status(arguments: Namespace) -> int:
         table(
             ["WORKER", "RUN", "STATE", "TIME", "FILES", "LATEST"], [_row(each) for each in results]
         )
-    else:
+    if idle := gateway.call("workers.never_run"):
+        say(f"Ready for a first follow-up: {', '.join(idle)}")
+    elif not results:
         say('No workers yet. Start one with `cliworker run CLI "the task"`.')
     _show_quotas(None)
     return 0

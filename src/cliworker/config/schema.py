@@ -4,12 +4,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator
 
 from cliworker.model.base import Data
 from cliworker.model.selection import Access
 
+
+def _check_folder(folder: str) -> str:
+    try:
+        Path(folder).expanduser().resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise ValueError(f"{folder!r} cannot name a folder: {error}") from None
+    return folder
+
+
 Command = Annotated[list[str], Field(min_length=1)]
+Folder = Annotated[str, AfterValidator(_check_folder)]
 
 
 class CliConfig(Data):
@@ -32,10 +42,21 @@ class ProjectConfig(Data):
     """Unset until the person has been asked."""
     allow: list[str] = []
     network: bool = False
-    writable: list[str] = []
+    writable: list[Folder] = []
     checks: dict[str, str] = {}
     setup: str | None = None
     default_access: Access | None = None
+
+
+class HostConfig(Data):
+    """Another machine, for `--host` and for lanes."""
+
+    directory: str | None = None
+    address: str | None = None
+    """What ssh is given. By default, the table's name."""
+    ssh: Command = ["ssh"]
+    command: str = "cliworker"
+    """How the shell there starts cliworker."""
 
 
 class Config(Data):
@@ -56,7 +77,8 @@ class Config(Data):
     trash_days: PositiveFloat = 30
     cli: dict[str, dict[str, Any]] = {}
     """Checked one by one, so that a wrong table harms no other."""
-    project: dict[str, ProjectConfig] = {}
+    project: dict[Folder, ProjectConfig] = {}
+    host: dict[str, HostConfig] = {}
 
     @field_validator("project")
     @classmethod

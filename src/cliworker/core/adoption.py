@@ -52,7 +52,7 @@ async def list_sessions(host: Host, caller: Caller, cli: str) -> list[Adoptable]
         for each in await _ask(host, caller, adopter, adopter.adapter.sessions, directory):
             owner = host.store.workers.in_session(cli, each.id)
             found[each.id] = Adoptable(
-                **dict(each), directory=directory, worker=owner and owner.name
+                **dict(each), directory=directory, worker=owner.name if owner else None
             )
     return sorted(found.values(), key=lambda each: -(each.updated_at or 0))
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from cliworker import limits
 from cliworker.adapter.turn import Image
 from cliworker.model.errors import Refused
-from cliworker.text import decode
+from cliworker.text import decode, fenced
+from cliworker.workspace.paths import shown
 
 _LOG = re.compile(r"\.(log(\.\d+)?|out|err)$", re.IGNORECASE)
 _UNLISTED = {".git", "node_modules", "__pycache__", ".venv"}
@@ -68,10 +69,7 @@ def text_section(data: bytes, label: str) -> str:
 
 
 def section(heading: str, text: str) -> str:
-    """The fence is longer than any in the text, so the text cannot close it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
-    body = text.removesuffix("\n")
-    return f"# {heading}\n{fence}\n{body}\n{fence}"
+    return f"# {shown(heading)}\n{fenced(text)}"
 
 
 def _log_section(tail: bytes, size: int, label: str) -> str:
@@ -93,4 +91,4 @@ def _walk(folder: Path) -> Iterator[str]:
         unlisted = [f"{name}/ (not listed)" for name in folders if name in _UNLISTED]
         folders[:] = sorted(set(folders) - _UNLISTED)
         prefix = "" if parent == str(folder) else f"{Path(parent).relative_to(folder).as_posix()}/"
-        yield from (prefix + name for name in sorted([*files, *unlisted]))
+        yield from (shown(prefix + name) for name in sorted([*files, *unlisted]))

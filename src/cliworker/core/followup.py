@@ -1,10 +1,12 @@
 """Sending a worker its next prompt."""
 
+import time
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from cliworker.core.access import cannot_hold, capped
 from cliworker.core.catalog import checked
+from cliworker.core.hosted import hosted_order
 from cliworker.core.orders import draft_order
 from cliworker.core.quota_gate import pass_gate
 from cliworker.core.reach import find_cli, find_worker
@@ -30,6 +32,9 @@ class Sent:
 
 async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
     worker = find_worker(host, caller, request.worker)
+    if worker.lane and worker.lane.host:
+        cli, order = await hosted_order(host, caller, worker, worker.lane, request)
+        return _enqueue(host, request, cli, order)
     cli = find_cli(host, worker.cli)
     if not (cli.adapter.capabilities.resume or request.new_session):
         raise Refused(f"{cli.title} cannot resume a session. Use --new-session (new_session).")
@@ -43,25 +48,26 @@ async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
         selection=selection.model_copy(update={"access": capped(caller, cli, selection.access)}),
         new_session=request.new_session,
         accept_account=_accepts_account(host, caller, cli, last, request),
-        not_before=_reset_time(host, worker) if request.at_reset else None,
     )
-    if (
-        request.steer
-        and (last is None or last.conversation == caller.conversation or worker.lane is None)
-        and _can_steer(cli, order)
-        and (run := await host.runtime.steer(worker.id, order))
-    ):
+    if _steers(cli, request, order, last) and (run := await host.runtime.steer(worker.id, order)):
         return Sent(run, "steered")
     trust = ask_trust(host, caller, cli, worker.project, worker.directory)
-    if not request.at_reset:
+    if not request.at_reset or _reset_time(host, worker) <= time.time():
         hit_limit = host.runtime.is_held(worker.id) or (last is not None and last.reason == "quota")
-        await pass_gate(host, caller, cli, knows_of_limit=hit_limit and caller.actor == "person")
+        knows = hit_limit and caller.actor == "person"
+        order = replace(order, may_spend=await pass_gate(host, caller, cli, knows_of_limit=knows))
     save_trust(host, worker.project, trust)
-    worker = find_worker(host, caller, request.worker)  # It may have been removed meanwhile.
-    waits = bool(host.runtime.active(worker.id)) or request.at_reset
-    run = host.runtime.follow_up(worker, cli, order)
     if worker.lane is None and selection != worker.selection:
-        host.runtime.update(worker.id, selection=selection)
+        return _enqueue(host, request, cli, order, selection=selection)
+    return _enqueue(host, request, cli, order)
+
+
+def _enqueue(host: Host, request: FollowUp, cli: Cli, order: Order, **changes: object) -> Sent:
+    worker = find_worker(host, order.caller, request.worker)  # It may have been removed meanwhile.
+    if request.at_reset:
+        order = replace(order, not_before=_reset_time(host, worker))
+    waits = bool(host.runtime.active(worker.id)) or request.at_reset
+    run = host.runtime.follow_up(worker, cli, order, **changes)
     return Sent(run, "queued" if waits else "started")
 
 
@@ -76,10 +82,13 @@ async def _selection(
     return await checked(host, caller, cli, worker.selection.model_copy(update=changes))
 
 
-def _can_steer(cli: Cli, order: Order) -> bool:
-    """What belongs to a run of its own cannot join another's turn."""
-    own = order.new_session or order.check or order.schema or order.timeout or order.not_before
-    return cli.adapter.capabilities.steering and not own
+def _steers(cli: Cli, request: FollowUp, order: Order, current: Run | None) -> bool:
+    """What needs a run of its own, or a notice of its own, cannot join another's turn."""
+    own = order.new_session or order.check or order.schema or order.timeout or request.at_reset
+    is_others = current is not None and current.conversation != order.caller.conversation
+    if own or (is_others and order.caller.actor != "person"):
+        return False
+    return request.steer and cli.adapter.capabilities.steering
 
 
 def _accepts_account(

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 from anyio import to_thread
@@ -11,6 +12,7 @@ from pydantic import Field
 from cliworker.core import names
 from cliworker.core.access import settle_access
 from cliworker.core.catalog import checked
+from cliworker.core.hosts import FarHost, find_place
 from cliworker.core.reach import find_cli, find_worker
 from cliworker.core.roles import Roles
 from cliworker.host import Host
@@ -39,21 +41,23 @@ class NewLane(LaneChange):
     role: str | None = None
     project: bool = False
     """Work in the caller's directory, instead of a folder of its own."""
+    host: str | None = None
 
 
 async def add_lane(host: Host, caller: Caller, request: NewLane) -> Worker:
-    if caller.actor != "person" and request.project:
-        raise Refused("Only a person can tie a lane to a project.")
+    if caller.actor != "person" and (request.project or request.host):
+        raise Refused("Only a person can tie a lane to a project, or put it on a host.")
     names.check_free_everywhere(host, request.name)
-    selection = await _first_selection(host, caller, request)
-    role = Roles(host.store).named_or_typed(request.role) if request.role else None
-    project, directory = caller.project, caller.directory.resolve()
-    if not request.project:
-        project = directory = await to_thread.run_sync(
-            _make_folder, host.parts.state / "lanes", request.name, caller.environment
-        )
-        names.check_free_everywhere(host, request.name)  # It may have been taken meanwhile.
-    lane = Worker(
+    lane, role = Lane(duty=request.duty or "", own_folder=not request.project), None
+    if request.host:
+        lane.host, lane.name_there = request.host, request.name
+        selection = await _tell_host(host, caller, lane, "lanes.add", request)
+    else:
+        selection = await _first_selection(host, caller, request)
+        role = Roles(host.store).named_or_typed(request.role) if request.role else None
+    project, directory = await _place(host, caller, request)
+    names.check_free_everywhere(host, request.name)  # It may have been taken meanwhile.
+    worker = Worker(
         name=request.name,
         cli=request.cli,
         project=project,
@@ -61,17 +65,20 @@ async def add_lane(host: Host, caller: Caller, request: NewLane) -> Worker:
         conversation=None,
         selection=selection,
         role=role,
-        lane=Lane(duty=request.duty or "", own_folder=not request.project),
+        lane=lane,
         created=time.time(),
     )
-    return host.runtime.add(lane)
+    return host.runtime.add(worker)
 
 
 async def change_lane(host: Host, caller: Caller, request: LaneChange) -> Worker:
     """Its CLI and its folder stay, since its session is bound to them."""
     worker, lane = _changeable(host, caller, request.name)
-    selection = await _selection(host, caller, worker.cli, worker.selection, request)
     async with host.runtime.reserve(worker, "a change of its settings"):
+        if lane.host:
+            selection = await _tell_host(host, caller, lane, "lanes.change", request)
+        else:
+            selection = await _selection(host, caller, worker.cli, worker.selection, request)
         worker = host.runtime.update(worker.id, selection=selection)
         if request.duty in (None, lane.duty):
             return worker
@@ -122,6 +129,25 @@ async def _selection(
         host, uncapped, cli, request.access or base.access, base.access
     )
     return selection
+
+
+async def _tell_host(
+    host: Host, caller: Caller, lane: Lane, method: str, request: LaneChange
+) -> Selection:
+    """The real lane is the one there. Returns the selection that it settled on."""
+    wishes = request.model_dump(exclude={"host"}) | {"name": lane.name_there}
+    with closing(FarHost(find_place(host, lane.host or ""), caller)) as far:
+        there = await far.call(caller.model_copy(update={"can_ask": False}), method, **wishes)
+    return Selection(**{key: there[key] for key in Selection.model_fields})
+
+
+async def _place(host: Host, caller: Caller, request: NewLane) -> tuple[Path, Path]:
+    """Its project and its directory."""
+    if request.project and not request.host:
+        return caller.project, caller.directory.resolve()
+    lanes = host.parts.state / "lanes"
+    folder = await to_thread.run_sync(_make_folder, lanes, request.name, caller.environment)
+    return folder, folder
 
 
 def _make_folder(lanes: Path, name: str, environment: Mapping[str, str]) -> Path:

@@ -1,7 +1,7 @@
 """The task packet: what goes to a worker along with the prompt."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from pathlib import Path
 
 from anyio import to_thread
 
@@ -18,30 +18,42 @@ from cliworker.runtime.clis import Cli
 UNCOMMITTED = "uncommitted"
 
 
-@dataclass
 class Packet:
-    sections: list[str] = field(default_factory=list)
-    images: list[Image] = field(default_factory=list)
+    def __init__(self, prompt: str) -> None:
+        self.images: list[Image] = []
+        self._sections: list[str] = []
+        self._chars = len(prompt)
 
     @property
     def text(self) -> str:
-        return "\n\n".join(self.sections)
+        return "\n\n".join(self._sections)
+
+    def add(self, section: str) -> None:
+        self._sections.append(section)
+        self._chars += len(section)
+        if self._chars > limits.PROMPT_CHARS:
+            raise Refused(
+                f"The prompt and what is attached pass the limit of {limits.PROMPT_CHARS:,} "
+                "characters. Attach less, and name the rest in the prompt."
+            )
+
+    def add_image(self, data: bytes, label: str, cli: Cli, folder: Path) -> None:
+        if not cli.adapter.capabilities.images:
+            raise Refused(f"{cli.title} takes no images, so {label} cannot be sent.")
+        if len(self.images) == limits.IMAGES:
+            raise Refused(f"A run takes {limits.IMAGES} images at most, so {label} cannot be sent.")
+        self.images.append(attachments.keep_image(data, label, folder))
 
 
 async def build_packet(host: Host, caller: Caller, cli: Cli, task: Task) -> Packet:
-    packet = Packet()
+    packet = Packet(task.prompt)
     if task.files or task.images or task.uploads:
         await to_thread.run_sync(_attach, host, caller, cli, task, packet)
     if task.diff is not None:
-        packet.sections.append(await _diff_section(host, caller, task.diff))
+        packet.add(await _diff_section(host, caller, task.diff))
     if task.accept:
         criteria = "\n".join(f"- {criterion}" for criterion in task.accept)
-        packet.sections.append(f"# Acceptance criteria\n{criteria}")
-    if (size := len(task.prompt) + len(packet.text)) > limits.PROMPT_CHARS:
-        raise Refused(
-            f"The prompt and what is attached come to {size:,} characters; the limit is "
-            f"{limits.PROMPT_CHARS:,}. Attach less, and name the rest in the prompt."
-        )
+        packet.add(f"# Acceptance criteria\n{criteria}")
     return packet
 
 
@@ -49,20 +61,14 @@ def _attach(host: Host, caller: Caller, cli: Cli, task: Task, packet: Packet) ->
     if len(task.files) + len(task.images) + len(task.uploads) > limits.ATTACHMENTS:
         raise Refused(f"A run takes {limits.ATTACHMENTS} attachments at most. Attach their folder.")
     for label, content in _contents(caller, task):
+        if isinstance(content, str) and label in task.images:
+            raise Refused(f"{label} is not an image.")
         if isinstance(content, str):
-            if label in task.images:
-                raise Refused(f"{label} is not an image.")
-            packet.sections.append(content)
-        elif label not in task.images and not attachments.image_type(content):
-            packet.sections.append(attachments.text_section(content, label))
-        elif not cli.adapter.capabilities.images:
-            raise Refused(f"{cli.title} takes no images, so {label} cannot be sent.")
-        elif len(packet.images) == limits.IMAGES:
-            raise Refused(f"A run takes {limits.IMAGES} images at most, so {label} cannot be sent.")
+            packet.add(content)
+        elif label in task.images or attachments.image_type(content):
+            packet.add_image(content, label, cli, host.parts.state / "images")
         else:
-            packet.images.append(
-                attachments.keep_image(content, label, host.parts.state / "images")
-            )
+            packet.add(attachments.text_section(content, label))
 
 
 def _contents(caller: Caller, task: Task) -> Iterator[tuple[str, str | bytes]]:

@@ -47,8 +47,8 @@ async def plan_start(host: Host, caller: Caller, request: Start) -> Plan:
     chosen = await choose(host, caller, cli, request)
     trust = ask_trust(host, caller, cli, caller.project, directory)
     setup = offer_setup(host, caller, directory) if request.isolate else None
-    await pass_gate(host, caller, cli)
-    order = replace(order, selection=chosen.selection)
+    may_spend = await pass_gate(host, caller, cli)
+    order = replace(order, selection=chosen.selection, may_spend=may_spend)
     return Plan(request, cli, order, directory, chosen, trust, setup)
 
 

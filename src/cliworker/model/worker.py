@@ -12,6 +12,8 @@ class Lane(Data):
     duty: str = ""
     own_folder: bool = True
     host: str | None = None
+    name_there: str | None = None
+    """Its name on that host, which a rename here leaves as it is."""
 
 
 class Copy(Data):

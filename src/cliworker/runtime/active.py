@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from functools import partial
 
 import anyio
 import anyio.lowlevel
 
+from cliworker import limits
 from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.turn import Prompt
 from cliworker.log import log
@@ -15,7 +16,7 @@ from cliworker.model.run import Run
 from cliworker.model.state import ActiveState
 from cliworker.runtime import briefing
 from cliworker.runtime.clis import Cli
-from cliworker.runtime.ending import store_end
+from cliworker.runtime.ending import salvage, store_end
 from cliworker.runtime.order import Order
 from cliworker.runtime.parts import Parts
 from cliworker.runtime.scheduler import Claim
@@ -28,7 +29,6 @@ from cliworker.store.api import StoreError
 from cliworker.text import one_line
 
 _CANCEL_GRACE_SECONDS = 0.4
-_STORE_RETRY_SECONDS = 0.5
 
 
 class ActiveRun:
@@ -45,10 +45,12 @@ class ActiveRun:
         self.cli = cli
         self.held_until = order.not_before
         """It waits for a usage limit to reset; infinity if nobody knows when."""
+        self.pronounced = anyio.Event()
+        """Its processes are gone, and only storing its end remains."""
         self.ended = anyio.Event()
         self._parts = parts
         self._on_change = on_change
-        self._work = Work(run, order, cli, parts, self._ask_person)
+        self._work = (order.work or Work)(run, order, cli, parts, self._ask_person)
         self._claim = Claim(run.worker, wants_slot=True, on_wait=self._explain_wait)
         self._scope = anyio.CancelScope()
         self._interruption: CliFailure | Stop | None = None
@@ -60,7 +62,9 @@ class ActiveRun:
         run = self.run
         if run.ended_at is not None:
             pending = {"state": "stopping", "reason": None, "ended_at": None}
-            return run.model_copy(update={**pending, "message": "Its end is being stored."})
+            problem = self._parts.writer.problem or "it is being written"
+            message = f"It has ended, but its end is not stored yet: {problem}."
+            return run.model_copy(update={**pending, "message": message})
         if run.started_at is None:
             return run.model_copy()
         step = self._work.transcript.latest_step
@@ -85,11 +89,19 @@ class ActiveRun:
             cause = failure
         except StoreError as error:
             message = f"cliworker could not write to its store: {error}."
-            cause = CliFailure("crashed", message, retryable=True)
+            cause = CliFailure("crashed", message, retryable=not self._work.turn.was_sent)
         except Exception as error:
             log().error("run failed", worker=self.run.worker_id, run=self.run.run, exc_info=True)
             cause = CliFailure("crashed", f"cliworker itself failed: {error!r}.")
-        await self._end(self._interruption or cause, before_end)
+        try:
+            await self._end(self._interruption or cause, before_end)
+        except Exception as error:
+            log().error("end failed", worker=self.run.worker_id, run=self.run.run, exc_info=True)
+            salvage(self.run, error)
+            await self._parts.writer.insist(self._store_end)
+        finally:
+            self.pronounced.set()
+            self._parts.scheduler.release(self._claim)
 
     def interrupt(self, cause: CliFailure | Stop) -> None:
         if self._interruption is not None or self.run.ended_at is not None:
@@ -129,13 +141,15 @@ class ActiveRun:
             self._claim.writes = self._parts.store.workers.get(self.run.worker_id).directory
         await self._parts.scheduler.acquire(self._claim)
 
-    async def _perform(self) -> CliFailure | None:
+    async def _perform(self) -> CliFailure | Stop | None:
         await anyio.lowlevel.checkpoint_if_cancelled()
         self.run.started_at = time.time()
         self._work.clock.start()
         self._record_prompt()
         self._work.journal.flush()
-        self._set_state("running")
+        self.run.state, self.run.message = "running", None
+        self._parts.store.runs.save(self.run)  # Or, after a crash, it would pass for never sent.
+        self._parts.signals.fire(STATES, self.run.worker_id)
         watchdog = anyio.CancelScope()
         self._parts.tasks.start_soon(self._watch_clock, watchdog)
         try:
@@ -160,17 +174,15 @@ class ActiveRun:
             locked = "could not be ended; the directory stays locked until it is gone."
             run.message = f"{run.message or ''} {name_survivors(work.survivors)} {locked}".strip()
         before_end()
-        while True:
-            try:
-                work.journal.flush()
-                store_end(run, self._parts, was_heard=bool(run.reply or work.transcript.steps))
-                break
-            except StoreError as error:
-                log().warning("cannot store a run's end", error=str(error))
-                await anyio.sleep(_STORE_RETRY_SECONDS)
-        self._parts.scheduler.release(self._claim)
+        self.pronounced.set()
+        await self._parts.writer.insist(work.journal.flush)
+        await self._parts.writer.insist(self._store_end)
         if run.state not in ("completed", "stopped"):
             log().info("run fell short", worker=run.worker_id, run=run.run, reason=run.reason)
+
+    def _store_end(self) -> None:
+        was_heard = bool(self.run.reply or self._work.transcript.steps)
+        store_end(self.run, self._parts, was_heard=was_heard)
 
     def _record_prompt(self) -> None:
         if self.run.unsent is not None:
@@ -179,13 +191,12 @@ class ActiveRun:
 
     async def _ask_person(self, form: Form) -> Answer | None:
         """None if nobody is there, or nobody answers in time."""
-        if not self.order.caller.can_ask:
+        if not self.order.caller.can_ask or len(self._open_questions) >= limits.OPEN_QUESTIONS:
             return None
         run, parts, journal = self.run, self._parts, self._work.journal
         project = str(parts.store.workers.get(run.worker_id).project)
         journal.add("question", briefing.paragraphs(form.title, form.detail))
-        with suppress(StoreError):  # What led up to the question is shown ahead of it.
-            journal.flush()
+        parts.writer.attempt(journal.flush)  # What led up to the question is shown ahead of it.
         with parts.questions.during_turn(form, project, run.conversation, run.worker_id) as asked:
             self._open_questions.add(asked.id)
             try:
@@ -205,18 +216,21 @@ class ActiveRun:
             return
         self._work.clock.pause()
         self._parts.scheduler.lend_slot(self._claim)
-        with suppress(StoreError):  # `status` still shows it.
-            self._parts.inbox.delivered(self.run.conversation, self.run.job)
-            self._parts.inbox.post(waiting_notice(self.run))
         action = one_line(form.detail, 200)
         self._set_state("waiting", f"{form.title}: {action}" if action else form.title)
+        if not self._parts.writer.attempt(self._announce_waiting):
+            self._parts.tasks.start_soon(self._parts.writer.insist, self._announce_waiting)
         self._on_change(self.run)
+
+    def _announce_waiting(self) -> None:
+        if self._open_questions and self.run.state == "waiting":
+            self._parts.inbox.delivered(self.run.conversation, self.run.job)
+            self._parts.inbox.post(waiting_notice(self.run))
 
     async def _end_waiting(self) -> None:
         if self._open_questions or self.run.state != "waiting":
             return
-        with suppress(StoreError):
-            self._parts.inbox.delivered(self.run.conversation, self.run.job)
+        self._parts.inbox.delivered(self.run.conversation, self.run.job)
         await self._parts.scheduler.regain_slot(self._claim)
         if self.run.state == "waiting" and not self._open_questions:
             self._work.clock.resume()
@@ -233,6 +247,6 @@ class ActiveRun:
 
     def _set_state(self, state: ActiveState, message: str | None = None) -> None:
         self.run.state, self.run.message = state, message
-        with suppress(StoreError):  # After a crash, every active state ends the same way.
-            self._parts.store.runs.save(self.run)
+        # After a crash, every active state ends the same way.
+        self._parts.writer.attempt(partial(self._parts.store.runs.save, self.run))
         self._parts.signals.fire(STATES, self.run.worker_id)

@@ -1,12 +1,15 @@
 """What a run is asked to do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cliworker.adapter.turn import Image
 from cliworker.model.caller import Caller
 from cliworker.model.selection import Selection
+
+if TYPE_CHECKING:
+    from cliworker.runtime.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,4 +28,8 @@ class Order:
     new_session: bool = False
     accept_account: bool = False
     """The person has agreed that the session goes on under another account."""
+    may_spend: bool = False
+    """The person has agreed that it is paid for with credits."""
     not_before: float | None = None
+    work: Callable[..., "Work"] | None = None
+    """Takes the place of `Work`, for a run that no CLI here performs."""

@@ -48,6 +48,15 @@ def untrusted_files(worker: Worker, cli: Cli, settings: Settings) -> list[str]:
     return files
 
 
+def refuse_unagreed_credits(cli: Cli, order: Order, account: str | None, parts: Parts) -> None:
+    """The plan may have run out while the run was queued."""
+    reading = parts.quotas.of(cli.name, account)
+    if reading and reading.quota.on_credits and not order.may_spend:
+        full = [each.resets_at or 0 for each in reading.quota.windows if each.used_percent >= 100]
+        message = "The plan is used up, and nobody agreed to pay for this run with credits."
+        raise CliFailure("quota", message, resets_at=max(full, default=0) or None)
+
+
 def session_for(worker: Worker, cli: Cli, order: Order, account: str | None) -> Session:
     """The session that the run goes on in. It is never swapped without being asked."""
     session = worker.session

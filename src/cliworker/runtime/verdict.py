@@ -83,8 +83,12 @@ def _explain(run: Run, failure: CliFailure) -> str:
     if failure.resets_at:
         sentences.append(f"The limit resets at {local_time(failure.resets_at)}.")
     sentences.append(_NEXT_STEP[failure.reason].format(worker=run.worker, cli=run.cli))
-    return " ".join(sentences)
+    # Another machine's verdict already has them.
+    return " ".join([sentences[0], *(each for each in sentences[1:] if each not in said)])
 
 
 def local_time(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(moment))
+    try:
+        return time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(moment))
+    except (OverflowError, OSError, ValueError):  # The number is a CLI's.
+        return "an unknown time"

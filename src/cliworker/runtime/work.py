@@ -24,7 +24,7 @@ from cliworker.runtime.parts import Parts
 from cliworker.runtime.secrets import Redactor
 from cliworker.runtime.transcript import Transcript
 from cliworker.runtime.turn import Turn
-from cliworker.runtime.verdict import shortfall
+from cliworker.runtime.verdict import Stop, shortfall
 
 
 class Work:
@@ -40,15 +40,16 @@ class Work:
         self._order = order
         self._cli = cli
         self._parts = parts
+        self._ask_person = ask_person
         self.redact = Redactor({**order.caller.environment, **cli.config.env})
         self.clock = Clock()
-        self.journal = Journal(run, self.redact, parts.store, parts.signals, parts.tasks)
+        self.journal = Journal(run, self.redact, parts)
         self.transcript = Transcript(self.journal, self.clock, self.redact)
         approver = Approver(run, parts, self.journal, self.transcript, self.redact, ask_person)
         self.turn = Turn(run, cli, parts, self.transcript, self.clock, approver)
         self.survivors: list[Survivor] = []
 
-    async def perform(self, is_interrupted: Callable[[], bool]) -> CliFailure | None:
+    async def perform(self, is_interrupted: Callable[[], bool]) -> CliFailure | Stop | None:
         """Returns or raises why the run must not count as completed."""
         worker = self._parts.store.workers.get(self._run.worker_id)
         try:
@@ -73,6 +74,7 @@ class Work:
         settings = setting.settings_for(worker, cli, order, parts)
         run.skipped = setting.untrusted_files(worker, cli, settings)
         account = cli.account(settings.environment)
+        setting.refuse_unagreed_credits(cli, order, account, parts)
         session = setting.session_for(worker, cli, order, account)
         if session != worker.session:
             worker = parts.store.workers.update(worker.id, session=session)

@@ -65,7 +65,7 @@ class Lifetime:
                 return
 
     def _has_no_work(self) -> bool:
-        return not (self._host.runtime.busy or self._host.parts.warm)
+        return not (self._host.runtime.busy or self._host.parts.warm or self._host.notifier.unsent)
 
     def _plugins_changed(self) -> bool:
         # Installing anything touches a folder on the path, and only then is a scan worth its cost.

@@ -65,6 +65,14 @@ class Workers:
     def lanes(self) -> list[Worker]:
         return self._select("conversation IS NULL AND NOT removed ORDER BY name")
 
+    def never_run(self, project: Path) -> list[Worker]:
+        """Of the project's workers and the lanes."""
+        condition = (
+            "(project = ? OR conversation IS NULL) AND NOT removed"
+            " AND NOT EXISTS (SELECT 1 FROM runs WHERE worker = id) ORDER BY name"
+        )
+        return self._select(condition, str(project))
+
     def latest(
         self,
         *,

@@ -46,9 +46,9 @@ def _info(host: Host, worker: Worker) -> LaneInfo:
         **dict(worker.lane or ()),
         name=worker.name,
         cli=worker.cli,
-        role=worker.role and (worker.role.name or "as typed"),
+        role=(worker.role.name or "as typed") if worker.role else None,
         directory=worker.directory,
-        state=run and run.state,
+        state=run.state if run else None,
     )
 
 

@@ -37,7 +37,15 @@ async def _restore(host: Host, caller: Caller, worker: str) -> Worker:
     return host.runtime.update(found.id, removed=False)
 
 
+async def _never_run(host: Host, caller: Caller) -> list[str]:
+    """New lanes, forks and adopted sessions, which have no result to be listed by."""
+    workers = host.store.workers.never_run(caller.project)
+    ours = (None, caller.conversation)
+    return [each.name for each in workers if caller.actor == "person" or each.conversation in ours]
+
+
 METHODS = [
+    Method("workers.never_run", _never_run, for_models=True),
     Method("workers.rename", _rename),
     Method("workers.remove", remove_worker),
     Method("workers.restore", _restore),

@@ -1,0 +1,1 @@
+"""Backups. Neither making nor restoring one needs the service."""
