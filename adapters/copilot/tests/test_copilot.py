@@ -6,7 +6,7 @@ import pytest
 from cliworker.testing import pins
 from cliworker.testing.conformance import Conformance, Subject
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -29,7 +29,7 @@ def cli_subject(cli_sandbox, cli_model):
         path=pins.path(PINS, "copilot"),
         write=lambda file, text: Call("create", {"path": str(file), "file_text": text}),
         shell=lambda command: Call("bash", {"command": command, "description": "Run it"}),
-        model="m2",
+        model="gpt-5.4",
         effort="high",
         plant=plant,
         user_config=[save(cli_sandbox.home / ".copilot/settings.json", config)],
@@ -42,4 +42,10 @@ def plant(project, marker):
 
 
 class TestCopilot(Conformance):
-    pass
+    def test_an_effort_that_the_cli_lacks_is_refused(self, rig):
+        """With a provider of one's own there is no catalog, so the refusal is Copilot's."""
+        prompt = rig.script(Say("Done."))
+        result = rig.run(prompt, "--effort", "heroic")
+        assert result["state"] == "failed"
+        assert "invalid value 'heroic'" in result["message"]
+        assert not any(prompt in request.text for request in rig.model.requests)

@@ -24,7 +24,7 @@ def cli_subject(cli_sandbox, cli_model):
             "maxAttempts": 1,
             "defaultApprovalMode": "auto_edit",
         },
-        "model": {"name": "gemini-2.5-pro"},
+        "model": {"name": "gemini-2.5-pro", "disableLoopDetection": True},
         "tools": {"useRipgrep": False},
     }
     home = cli_sandbox.home / ".gemini"

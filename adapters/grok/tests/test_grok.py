@@ -27,6 +27,7 @@ def cli_subject(cli_sandbox, cli_model):
     config = {
         "models": {"default": "m1", "max_retries": 1},
         "model": {name: model | {"model": name} for name in ("m1", "m2")},
+        "marketplace": {"default_skills_installs_purged": True},  # Grok adds it when first run.
         "ui": {"permission_mode": "always-approve"},
         "permission": {"allow": ["Bash", "Edit"]},
     }

@@ -16,6 +16,7 @@ PINS = Path(__file__).with_name("pins.toml")
 
 @pytest.fixture(scope="module")
 def cli_subject(cli_sandbox, cli_model):
+    cli_model.headers["retry-after-ms"] = "10"
     model = {
         "limit": {"context": 128000, "output": 4096},
         "modalities": {"input": ["text", "image"], "output": ["text"]},

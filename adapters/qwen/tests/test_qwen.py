@@ -16,7 +16,13 @@ PINS = Path(__file__).with_name("pins.toml")
 
 @pytest.fixture(scope="module")
 def cli_subject(cli_sandbox, cli_model):
-    generation = {"maxRetries": 0, "modalities": {"image": True}}
+    cli_model.headers["retry-after-ms"] = "10"
+    generation = {
+        "maxRetries": 0,
+        "retryInitialDelayMs": 10,
+        "retryMaxDelayMs": 10,
+        "modalities": {"image": True},
+    }
     model = {
         "baseUrl": f"{cli_model.url}/v1",
         "envKey": "OPENAI_API_KEY",

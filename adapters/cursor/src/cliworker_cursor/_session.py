@@ -9,7 +9,6 @@ from cliworker.adapter import (
     CliFailure,
     Field,
     Message,
-    Model,
     Option,
     Outcome,
     Process,
@@ -51,13 +50,6 @@ class CursorSession(AcpSession):
         if self.settings.access != "full":
             self._require_approvals()
         await super().configure()
-
-    async def models(self) -> list[Model]:
-        """Ids carry their parameters, as in `composer-2.5[fast=true]`; the family will do too."""
-        models = await super().models()
-        for model in models:
-            model.aliases = [model.id.partition("[")[0]]
-        return models
 
     def tries_models(self) -> bool:
         return False  # The last model selected becomes the default.

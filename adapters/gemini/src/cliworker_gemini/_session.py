@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from cliworker.adapter import Message, Process, Reporter
+from cliworker.adapter import Message, Process, Prompt, Reporter
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.run import Auth
 from cliworker_gemini import _account, _policy
@@ -42,6 +43,7 @@ class _Updates(Updates):
 class GeminiSession(AcpSession):
     updates_type = _Updates
     shows_every_tool = True
+    forgets_silent_sessions = True
 
     async def spawn(self) -> Process:
         environment = {
@@ -58,6 +60,12 @@ class GeminiSession(AcpSession):
 
     def mode(self) -> str:
         return "default"  # The only one that an untrusted project can have.
+
+    def blocks(self, prompt: Prompt) -> list[Message]:
+        """`$` begins a command too, and a message that begins with `?` is lost on resume."""
+        if prompt.text.lstrip().startswith(("$", "?")):
+            prompt = replace(prompt, text=f"Message:\n{prompt.text}")
+        return super().blocks(prompt)
 
     def auth(self) -> Auth | None:
         return _account.auth(self.settings.environment)

@@ -56,7 +56,7 @@ class HermesSession(AcpSession):
             raise
         origin = opened.get("_meta", {}).get("hermes", {}).get("sessionProvenance", {})
         resumed = self.launch.session and not self.launch.fork
-        if not self.id or (resumed and origin.get("acpSessionId") != self.id):
+        if resumed and origin.get("acpSessionId") != self.id:
             raise CliFailure("session-lost", f"Hermes has no session {self.launch.session}.")
         return opened
 

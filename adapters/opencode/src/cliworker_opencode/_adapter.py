@@ -21,7 +21,6 @@ class OpenCode(AcpAdapter):
     )
     capabilities = Capabilities(
         access=("read", "edit", "full"),
-        skips_project_config=True,
         approvals=True,
         steering=True,
         images=True,
@@ -32,4 +31,5 @@ class OpenCode(AcpAdapter):
         fork=True,
     )
     variables = ("OPENCODE_*", "*_API_KEY")
+    # Its plugins run even with OPENCODE_DISABLE_PROJECT_CONFIG and `--pure`, so none is skipped.
     project_files = ("opencode.json", "opencode.jsonc", ".opencode")

@@ -30,7 +30,6 @@ def environment(settings: Settings) -> dict[str, str]:
     # It also serves HTTP on loopback, to anyone unless it has a password.
     ours = {"OPENCODE_SERVER_PASSWORD": secrets.token_urlsafe()}
     if not settings.trusted:
-        ours["OPENCODE_DISABLE_PROJECT_CONFIG"] = "1"
         config |= {"formatter": False, "lsp": False}  # Both run the project's own programs.
     return {**settings.environment, **ours, "OPENCODE_CONFIG_CONTENT": json.dumps(config)}
 

@@ -1,7 +1,6 @@
 """How OpenCode differs from plain ACP."""
 
 import re
-from collections.abc import Sequence
 
 from cliworker.adapter import CliFailure, Message, Model, Process, Prompt, Usage
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, files
@@ -44,9 +43,6 @@ class OpenCodeSession(AcpSession):
 
     async def spawn(self) -> Process:
         return await self.launch.spawn("acp", environment=_config.environment(self.settings))
-
-    def unread_instructions(self) -> Sequence[str]:
-        return () if self.settings.trusted else ("AGENTS.md", "CLAUDE.md")
 
     def mode(self) -> str:
         return _config.AGENT

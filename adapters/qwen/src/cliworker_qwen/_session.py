@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from cliworker.adapter import Launch, Message, Model, Process, Prompt, Reporter, Usage
+from cliworker.adapter import Launch, Message, Process, Prompt, Reporter, Usage
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, choice
 from cliworker.model.event import StepKind
 from cliworker.model.run import Auth
@@ -59,13 +59,6 @@ class QwenSession(AcpSession):
     def auth(self) -> Auth | None:
         model = self.choices.current("model") or ""
         return "login" if model.endswith("(qwen-oauth)") else "api-key"
-
-    async def models(self) -> list[Model]:
-        """Ids look like `$runtime|openai|NAME(openai)`, so the name alone is accepted too."""
-        models = await super().models()
-        for model in models:
-            model.aliases = [model.id.rpartition("|")[2].rpartition("(")[0] or model.id]
-        return models
 
     def tries_models(self) -> bool:
         return True  # Efforts show only once a model that reasons is selected.

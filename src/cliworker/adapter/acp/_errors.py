@@ -20,7 +20,8 @@ def _describe(error: RpcError) -> str:
     """The message is often just "Internal error", with the cause in `data`."""
     cause = error.data
     if isinstance(cause, dict):
-        cause = cause.get("details") or cause.get("message") or cause
+        words = cause.get("details") or cause.get("message")
+        cause = words or (cause if error.message == "Internal error" else None)
     if not cause:
         return str(error.message)
     cause = cause if isinstance(cause, str) else json.dumps(cause, ensure_ascii=False)

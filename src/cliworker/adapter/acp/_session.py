@@ -24,6 +24,8 @@ class AcpSession(Session):
     updates_type: ClassVar[type[Updates]] = Updates
     shows_every_tool: ClassVar[bool] = False
     """At `read` its model still sees the tools that write, and must be told not to try them."""
+    forgets_silent_sessions: ClassVar[bool] = False
+    """It deletes a session in which the model never spoke, so only then is the id reported."""
     running_totals: ClassVar[bool] = False
     """A reply's token counts cover the whole process, not the turn."""
 
@@ -40,6 +42,7 @@ class AcpSession(Session):
         self._totals: Message = {}
         self._history: History | None = None
         self._prompted = False
+        self._unannounced: str | None = None
         self._cancelled = False
         self._replies: list[Promise[Message]] = []
         self.running = False
@@ -83,9 +86,14 @@ class AcpSession(Session):
             self.id = known
             opened = await self.agent.resume(known, params)
         self.id = opened.get("sessionId") or self.id
+        if self.id is None and known:
+            raise CliFailure("session-lost", f"The agent could not fork session {known}.")
         if not isinstance(self.id, str):
             raise CliFailure("protocol", "The agent opened a session but gave no id for it.")
-        self.launch.report.session(self.id)
+        if known or not self.forgets_silent_sessions:
+            self.launch.report.session(self.id)
+        else:
+            self._unannounced = self.id
         self.choices.read(opened)
         return opened
 
@@ -230,7 +238,10 @@ class AcpSession(Session):
             case "config_option_update" | "current_mode_update":
                 self.choices.read(update)
             # Whatever comes before our first prompt is a replay or a greeting, not an answer.
-            case _ if self._prompted:
+            case kind if self._prompted:
+                if self._unannounced and kind.startswith(("agent_", "tool_")):
+                    self.launch.report.session(self._unannounced)
+                    self._unannounced = None
                 self.updates.apply(update, self.launch.report)
             case _ if self._history is not None:
                 self._history.add(update)
