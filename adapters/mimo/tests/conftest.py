@@ -27,14 +27,19 @@ def cli_subject(cli_sandbox, cli_model):
     provider = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": f"{cli_model.url}/v1", "apiKey": "{env:MOCK_API_KEY}"},
-        "models": {"m1": model, "m2": model},
+        "models": {"m1": model, "m2": model, "gpt-5": model},
     }
     config = {
         "$schema": "https://mimo.xiaomi.com/mimocode/config.json",
         "model": "mock/m1",
         "provider": {"mock": provider},
         # The loosest that a user can choose. Our levels must hold all the same.
-        "permission": {"*": "allow", "bash": "allow", "edit": "allow"},
+        "permission": {
+            "*": "allow",
+            "bash": "allow",
+            "edit": "allow",
+            "read": {"*.secret": "deny"},
+        },
     }
     file = cli_sandbox.home / ".config" / "mimocode" / "mimocode.json"
     file.parent.mkdir(parents=True)

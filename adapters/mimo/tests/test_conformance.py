@@ -21,6 +21,24 @@ def test_a_line_with_no_command_in_it_still_asks(rig):
     assert not (rig.outside / "bare").exists()
 
 
+def test_a_gpt_model_gets_no_script_tool_to_go_round_the_gate(rig):
+    prompt = rig.script(Say("Done."))
+    ended(rig.run(prompt, "--model", "mock/gpt-5", access="edit"), "completed")
+    assert {"bash", "exec", "actor"} & set(rig.request(prompt).tools) == {"bash"}
+
+
+@pytest.mark.parametrize("access", ["read", "edit"])
+def test_it_reads_unasked_but_for_what_the_user_has_denied(rig, access):
+    files = [rig.outside / "notes.txt", rig.box.project / "keys.secret"]
+    for file in files:
+        file.write_text(f"Inside {file.name}.")
+    calls = [Call("read", {"file_path": str(file)}) for file in files]
+    result = rig.shared(rig.script(*calls, Say("Done.")), access=access)
+    assert [it["by"] for it in ended(result, "incomplete", "denied")["denials"]] == ["policy"]
+    seen = rig.model.requests[-1].text
+    assert [f"Inside {file.name}." in seen for file in files] == [True, False]
+
+
 def test_it_leaves_nothing_of_its_own_in_the_work_tree(rig):
     ended(rig.shared(rig.script(Say("Done."))), "completed")
     assert not (rig.box.project / ".mimocode").exists()
@@ -29,7 +47,7 @@ def test_it_leaves_nothing_of_its_own_in_the_work_tree(rig):
 def test_its_server_wants_a_password_that_no_command_sees(rig):
     result = rig.shared(rig.script(rig.subject.shell("env"), Say("Done.")))
     [step] = rig.steps(ended(result, "completed"))
-    assert "MIMOCODE_SERVER_PASSWORD" not in step["output"]
+    assert "MIMOCODE_SERVER_PASSWORD=" in step["output"].splitlines()
     service = psutil.Process(rig.box.json("service", "status")["pid"])
     sockets = (it for child in service.children(recursive=True) for it in child.net_connections())
     addresses = [it.laddr for it in sockets if it.status == "LISTEN"]

@@ -1,4 +1,5 @@
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ PINS = Path(__file__).with_name("pins.toml")
 @pytest.fixture(scope="module")
 def cli_subject(cli_sandbox, cli_model):
     cli_sandbox.env["MOCK_API_KEY"] = Subject.KEY
+    cli_sandbox.env["PI_NO_THINKING_LOOP_GUARD"] = "1"  # A scripted reply repeats itself.
     model = {"contextWindow": 128000, "reasoning": True, "input": ["text", "image"]}
     provider = {
         "baseUrl": f"{cli_model.url}/v1",
@@ -23,7 +25,6 @@ def cli_subject(cli_sandbox, cli_model):
     config = {
         "modelRoles": {"default": "mock/m1"},
         "startup": {"checkUpdate": False},
-        "model": {"loopGuard": {"enabled": False}},  # A scripted reply repeats itself.
         "disabledProviders": ["ollama", "llama.cpp", "lm-studio"],
         # The loosest that a user can choose. Our levels must hold all the same.
         "tools": {"approvalMode": "yolo", "approval": {"bash": "allow", "write": "allow"}},
@@ -36,14 +37,19 @@ def cli_subject(cli_sandbox, cli_model):
         name="omp",
         path=pins.path(PINS, "omp"),
         write=lambda file, text: Call("write", {"path": str(file), "content": text}),
-        # Its shell has a `sleep` built in, which would start no process to look for.
-        shell=lambda command: Call("bash", {"command": command.replace("sleep ", "/bin/sleep ")}),
+        shell=shell,
         model="mock/m2",
         effort="low",
         selected=lambda request: (request.model, request.effort) == ("m2", "low"),
         plant=plant,
         user_config=[folder / "models.yml", folder / "config.yml"],
     )
+
+
+def shell(command):
+    """Its own shell has `sleep` built in, which would start no process to look for."""
+    line = shlex.join(["/bin/sh", "-c", command]) if "sleep" in command else command
+    return Call("bash", {"command": line})
 
 
 def plant(project, marker):

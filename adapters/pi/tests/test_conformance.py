@@ -60,9 +60,10 @@ def test_another_extensions_dialog_is_put_to_the_person(rig):
     folder.mkdir()
     (folder / "colour.js").write_text(code)
     try:
-        worker = ended(rig.run(unanswered := rig.script(Say("Done."))), "completed")["worker"]
+        result = rig.run(unanswered := rig.script(Say("Done.")))
     finally:
         (folder / "colour.js").rename(folder / "colour.off")
+    worker = ended(result, "incomplete", "denied")["worker"]
     assert "Paint it undefined." in rig.request(unanswered).text
     rig.person.followup(worker, answered := rig.script(Say("Done.")))
     rig.person.answer(rig.person.question(worker), {"answer": "blue"})

@@ -8,17 +8,16 @@ from cliworker.adapter.project import project_folders, read_instructions
 
 AGENT = "cliworker"
 _CONFIG = "MIMOCODE_CONFIG_CONTENT"
-_LOOKING = ("read", "glob", "grep", "skill", "skill_search", "task", "question", "invalid")
-# Each of these starts an agent, now or later, that has rules of its own.
-_DELEGATING = ("actor", "cron", "session", "workflow", "plan_exit")
+LOOKING = ("read", "glob", "grep", "skill", "skill_search", "task", "external_directory")
+"""Harmless, but asked for so that the user's deny rules can apply. Outside the project, an edit or
+a command also asks in its own right."""
+# Each of these starts an agent or a script, now or later, that goes by other rules.
+_DELEGATING = ("actor", "cron", "exec", "session", "workflow", "plan_exit")
+_WRITING = ("*", "bash", "edit")
+_TALKING = {"question": "allow", "invalid": "allow"}
 _PERMISSIONS = {
-    "read": {"*": "deny", **dict.fromkeys((*_LOOKING, "external_directory"), "allow")},
-    "edit": {
-        "*": "ask",
-        # Outside the project, an edit or a command still asks in its own right.
-        **dict.fromkeys((*_LOOKING, "external_directory"), "allow"),
-        **dict.fromkeys(_DELEGATING, "deny"),
-    },
+    "read": dict.fromkeys(_WRITING, "deny") | dict.fromkeys(LOOKING, "ask") | _TALKING,
+    "edit": dict.fromkeys(_WRITING, "ask") | dict.fromkeys(_DELEGATING, "deny") | _TALKING,
 }
 _LOOSENING = ("MIMOCODE_DANGEROUSLY_SKIP_PERMISSIONS", "MIMOCODE_AUTO_APPROVE_DELETE")
 
@@ -28,6 +27,9 @@ def environment(settings: Settings) -> dict[str, str]:
     # Its scheduler would put a lock file into the project, even at `read`.
     variables["MIMOCODE_EXPERIMENTAL_CRON"] = "false"
     variables[_CONFIG] = json.dumps(_config(settings))
+    if settings.access != "full":
+        # GPT models would get one tool, `exec`, whose commands never pass the gate.
+        variables["MIMOCODE_CODEX_MODE"] = "false"
     if not settings.trusted:
         variables["MIMOCODE_DISABLE_PROJECT_CONFIG"] = "1"
         if (settings.directory / ".claude.json").exists():
@@ -46,8 +48,9 @@ def _config(settings: Settings) -> Message:
     if settings.access != "full" or not settings.trusted:
         # Both run programs that the project chooses, after a mere edit or read.
         config |= {"formatter": False, "lsp": False}
-    if settings.access == "edit":
-        config.setdefault("plugin", []).append(Path(__file__).with_name("gate.js").as_uri())
+    if settings.access != "read":
+        gate = Path(__file__).with_name("gate.js").as_uri()
+        config.setdefault("plugin", []).append([gate, {"asks": settings.access == "edit"}])
     if not settings.trusted:
         config.setdefault("instructions", []).extend(_instructions(settings.directory))
     return config

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 import anyio
 
 from cliworker.adapter import Field, Launch, Message, Option
+from cliworker_mimo._environment import LOOKING
+from cliworker_mimo._rules import denies
 from cliworker_mimo._server import Server
 from cliworker_mimo._tools import approval_of
 
@@ -19,6 +21,7 @@ class Requests:
         self._launch = launch
         self._server = server
         self._open: dict[str, anyio.CancelScope] = {}
+        self.users_rules: list[Message] = []
 
     def receive(self, event: Message) -> None:
         request = event.get("properties") or {}
@@ -45,8 +48,15 @@ class Requests:
         self._open[request["id"]] = self._launch.start_soon(answer)
 
     async def _permit(self, request: Message) -> tuple[str, Message]:
-        allowed = await self._launch.report.approve(approval_of(request, await self._part(request)))
-        return f"/permission/{request['id']}/reply", {"reply": "once"} if allowed else _REJECT
+        reply = {"reply": "once"} if await self._allows(request) else _REJECT
+        return f"/permission/{request['id']}/reply", reply
+
+    async def _allows(self, request: Message) -> bool:
+        if denies(self.users_rules, request):
+            return False
+        if request["permission"] in LOOKING:
+            return True
+        return await self._launch.report.approve(approval_of(request, await self._part(request)))
 
     async def _part(self, request: Message) -> Message | None:
         """Fetched, since the request can overtake the event that carries the call's arguments."""

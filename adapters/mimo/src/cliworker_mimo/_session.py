@@ -36,6 +36,9 @@ class MimoSession(Session):
         if settings.effort and settings.effort not in (self._model.get("variants") or ()):
             message = f"{self._model['id']} does not take the effort {settings.effort}."
             raise CliFailure("cli-error", message)
+        if settings.access != "full":
+            rules = {it["name"]: it["permission"] for it in await self._server.get("/agent")}
+            self._requests.users_rules = rules.get("build", [])
         if settings.access == "edit":
             await self._check_gate()
         self._id = await self._open()

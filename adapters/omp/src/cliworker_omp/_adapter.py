@@ -18,12 +18,15 @@ _GATED = ("--no-lsp", "--config", str(_HERE / "gated.yml"))
 
 
 class OmpSession(RpcSession):
-    def ends_turn(self, event: Message) -> bool:
+    def receive(self, event: Message) -> None:
         if event.get("type") == "auto_retry_start":
             # By now it has sent a dozen requests, and would go on to the next stored account.
             failure = classify(str(event.get("errorMessage")))
             if failure.reason != "cli-error":
                 raise failure
+        super().receive(event)
+
+    def ends_turn(self, event: Message) -> bool:
         return event.get("type") == "agent_end" and event.get("isTerminal") is not False
 
 

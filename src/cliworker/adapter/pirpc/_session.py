@@ -44,7 +44,7 @@ class RpcSession(Session):
         process = await self.launch.spawn(
             "--mode", "rpc", *gate, *arguments, environment=self._home.environment
         )
-        self._connection = Connection(self.launch, process, self._receive)
+        self._connection = Connection(self.launch, process, self.receive)
         try:
             self._state = await self._select()
         except CliFailure as failure:
@@ -109,7 +109,7 @@ class RpcSession(Session):
         used, window = context.get("tokens"), context.get("contextWindow")
         self.launch.report.usage(Usage(context_used=used, context_window=window))
 
-    def _receive(self, event: Message) -> None:
+    def receive(self, event: Message) -> None:
         if event.get("type") == "extension_ui_request":
             self._dialogs.receive(event)
         elif event.get("type") == "prompt_result" and event.get("agentInvoked") is False:

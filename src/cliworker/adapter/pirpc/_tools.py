@@ -24,7 +24,6 @@ _KINDS: dict[str, StepKind] = {
     "grep": "search",
     "web_search": "fetch",
 }
-_BOOKKEEPING = ("ask", "todo")
 # What the CLIs rewrite before they open a path: homes, mentions, tags, URLs and archive members.
 _REWRITTEN = re.compile(r"^[~@¶\s]|^\[.*\]\s*$|(?<!^[A-Za-z]):|:(?![\\/])")
 
@@ -53,7 +52,7 @@ class ToolCall:
 
     @property
     def only_looks(self) -> bool:
-        looks = self.kind in ("read", "search") or self.name in _BOOKKEEPING
+        looks = self.kind in ("read", "search") or self.name == "todo"
         # OMP reads such a path by running a command on that host.
         return looks and "ssh://" not in json.dumps(self.arguments).lower()
 
