@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
 
@@ -49,3 +49,30 @@ class TestCopilot(Conformance):
         assert result["state"] == "failed"
         assert "invalid value 'heroic'" in result["message"]
         assert not any(prompt in request.text for request in rig.model.requests)
+
+
+def test_a_subagent_is_held_too(rig):
+    task = rig.script(rig.subject.shell("touch by-subagent"), Say("The subagent is done."))
+    arguments = {
+        "description": "Help",
+        "prompt": task,
+        "name": "helper",
+        "agent_type": "general-purpose",
+        "mode": "sync",
+    }
+    result = rig.shared(rig.script(Call("task", arguments), Say("Done.")), access="edit")
+    assert [denial["action"] for denial in result["denials"]] == ["touch by-subagent"]
+    assert not (rig.box.project / "by-subagent").exists()
+    assert "subagent" not in (result["reply"] or "")
+
+
+def test_an_answer_may_begin_like_an_error(rig):
+    prompt = rig.script(Say("Error: line 3 is wrong.", chunks=1))
+    assert ended(rig.shared(prompt), "completed")["reply"] == "Error: line 3 is wrong."
+
+
+def test_a_write_outside_is_not_put_as_a_read(rig):
+    prompt = rig.script(rig.subject.write(rig.outside / "written", "x"), Say("Done."))
+    result = ended(rig.shared(prompt, access="edit"), "incomplete", "denied")
+    assert [step["kind"] for step in rig.steps(result)] == ["edit"]
+    assert not result["reply"]

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say, Unauthorized
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -54,3 +54,22 @@ def plant(project, marker):
 
 class TestGemini(Conformance):
     pass
+
+
+def test_a_first_turn_that_fails_can_be_followed_up(rig):
+    began = ended(rig.run(rig.script(Unauthorized())), "blocked", "needs-login")
+    assert ended(rig.followup(began["worker"], rig.script(Say("Done."))), "completed")["session"]
+
+
+def test_other_marks_of_a_command_arrive_as_text(rig):
+    for mark in ("$help", "?"):
+        prompt = f"{mark} {rig.script(Say('Only text.'))}"
+        assert ended(rig.shared(prompt), "completed")["reply"] == "Only text."
+        assert f"Message:\n{prompt}" in rig.request(prompt).text
+
+
+def test_the_model_is_told_of_read_access_and_has_no_subagents(rig):
+    prompt = rig.script(Say("Done."))
+    ended(rig.shared(prompt, access="read"), "completed")
+    assert "This task is read-only" in rig.request(prompt).text
+    assert "invoke_agent" not in rig.request(prompt).tools

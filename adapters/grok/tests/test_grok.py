@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -58,3 +58,45 @@ def plant(project, marker):
 
 class TestGrok(Conformance):
     pass
+
+
+def test_its_question_is_put_to_the_person(rig):
+    options = [{"label": it, "description": it} for it in ("Tabs", "Spaces")]
+    question = {"question": "Which?", "header": "Style", "options": options}
+    worker = rig.shared_worker("full")
+    rig.person.followup(
+        worker, rig.script(Call("ask_user_question", {"questions": [question]}), Say("Done."))
+    )
+    asked = rig.person.question(worker)
+    rig.person.answer(asked, {asked["fields"][0]["id"]: "Spaces"})
+    ended(rig.wait(worker), "completed")
+    assert "Spaces" in rig.model.requests[-1].tool_results[-1]
+
+
+def test_a_subagent_is_held_too(rig):
+    task = rig.script(rig.subject.shell("touch by-subagent"), Say("The subagent is done."))
+    arguments = {
+        "description": "Help",
+        "prompt": task,
+        "subagent_type": "general-purpose",
+        "background": False,
+    }
+    result = rig.shared(rig.script(Call("spawn_subagent", arguments), Say("Done.")), access="edit")
+    assert [denial["action"] for denial in result["denials"]] == ["touch by-subagent"]
+    assert not (rig.box.project / "by-subagent").exists()
+    assert "subagent" not in (result["reply"] or "")
+
+
+def test_read_holds_against_a_command_that_grok_thinks_harmless(rig):
+    result = rig.shared(
+        rig.script(rig.subject.shell("touch harmless"), Say("Done.")), access="read"
+    )
+    assert [step["status"] for step in rig.steps(result)] == ["denied"]
+    assert not (rig.box.project / "harmless").exists()
+
+
+def test_instructions_arrive_in_a_project_that_grok_does_not_trust(rig):
+    project, prompt = rig.new_project(), rig.script(Say("Done."))
+    save(project / "AGENTS.md", "Answer in pentameter.")
+    ended(rig.run(prompt, cwd=project), "completed")
+    assert "Answer in pentameter." in rig.request(prompt).text

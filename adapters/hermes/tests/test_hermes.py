@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -45,3 +45,26 @@ def cli_subject(cli_sandbox, cli_model):
 
 class TestHermes(Conformance):
     pass
+
+
+def test_code_and_patches_are_held_at_edit(rig):
+    target = rig.outside / "escaped"
+    patch = f"*** Begin Patch\n*** Add File: inside\n+x\n*** Add File: {target}\n+x\n*** End Patch"
+    calls = [
+        Call("execute_code", {"code": f"open({str(target)!r}, 'w')"}),
+        Call("patch", {"mode": "patch", "patch": patch}),
+    ]
+    result = rig.shared(rig.script(calls, Say("Done.")), access="edit")
+    assert len(ended(result, "incomplete", "denied")["denials"]) == 2
+    assert not target.exists()
+
+
+def test_parallel_edits_pass_unasked_and_are_seen_to_end(rig):
+    calls = [rig.subject.write(rig.box.project / name, "x") for name in ("one", "two")]
+    result = ended(rig.shared(rig.script(calls, Say("Done.")), access="edit"), "completed")
+    assert [step["status"] for step in rig.steps(result)] == ["done", "done"]
+
+
+def test_without_our_plugin_only_full_access_starts(rig):
+    result = rig.run("Hello.", access="read", env={"HERMES_SAFE_MODE": "1"})
+    assert "plugin" in ended(result, "failed", "cli-error")["message"]

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -57,3 +57,20 @@ def plant(project, marker):
 
 class TestOpenCode(Conformance):
     pass
+
+
+def test_logged_out_it_never_uses_a_free_hosted_model(rig, tmp_path):
+    result = rig.run("Hello.", env={"XDG_CONFIG_HOME": str(tmp_path)})
+    assert "opencode/" in ended(result, "blocked", "needs-login")["message"]
+    assert "opencode/" not in rig.succeed("models", "opencode", "--json")
+
+
+def test_a_command_that_fails_is_not_shown_as_completed(rig):
+    result = rig.shared(rig.script(rig.subject.shell("exit 3"), Say("Done.")))
+    assert [step["status"] for step in rig.steps(result)] == ["failed"]
+    assert result["usage"]["input_tokens"] is None
+
+
+def test_a_prompt_that_begins_with_a_path_arrives(rig):
+    prompt = f"/etc/hosts {rig.script(Say('Only text.'))}"
+    assert ended(rig.shared(prompt), "completed")["reply"] == "Only text."

@@ -1,12 +1,13 @@
 import shlex
+import threading
 from pathlib import Path
 
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject
+from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call
+from cliworker.testing.model import Call, Say
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -66,3 +67,36 @@ def plant(project, marker):
 
 class TestQwen(Conformance):
     pass
+
+
+def test_its_question_is_put_to_the_person(rig):
+    options = [{"label": it, "description": it} for it in ("Tabs", "Spaces")]
+    question = {"question": "Which?", "header": "Style", "options": options}
+    worker = rig.shared_worker("full")
+    rig.person.followup(
+        worker, rig.script(Call("ask_user_question", {"questions": [question]}), Say("Done."))
+    )
+    asked = rig.person.question(worker)
+    rig.person.answer(asked, {asked["fields"][0]["id"]: "Spaces"})
+    ended(rig.wait(worker), "completed")
+    assert "Spaces" in rig.model.requests[-1].tool_results[-1]
+
+
+def test_an_administrators_settings_still_apply(rig, tmp_path):
+    theirs = save(tmp_path / "system.json", '// Policy\n{"permissions": {"deny": ["Glob"]}}')
+    prompt = rig.script(Say("Done."))
+    env = {"QWEN_CODE_SYSTEM_SETTINGS_PATH": str(theirs)}
+    ended(rig.run(prompt, access="read", env=env), "completed")
+    assert "read_file" in rig.request(prompt).tools
+    assert {"glob", "write_file"}.isdisjoint(rig.request(prompt).tools)
+
+
+def test_steering_that_no_tool_picks_up_is_still_answered(rig):
+    release = threading.Event()
+    first, second = rig.script(Say("First.", hold=release)), rig.script(Say("Second."))
+    running = rig.shared(first, "--detach")
+    rig.request(first)
+    rig.followup(running["worker"], second, "--steer", "--detach")
+    release.set()
+    result = ended(rig.wait(running["worker"]), "completed")
+    assert (result["run"], result["reply"].split()) == (running["run"], ["First.", "Second."])

@@ -31,9 +31,23 @@ class _Updates(Updates):
     tool_type = _Call
     error_text = re.compile(r"Error: \S")
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._subagents: set[str] = set()
+
+    def tool(self, call: ToolCall, report: Reporter) -> None:
+        if "agent_type" in call.input and call.status == "running":
+            self._subagents.add(call.id)
+        else:
+            self._subagents.discard(call.id)
+        super().tool(call, report)
+
     def text(self, piece: str, update: Message, report: Reporter) -> None:
+        """Its notices and its subagents' words come as part of the answer."""
         if _NOTICE.match(piece):
             report.note(piece)
+        elif self._subagents:
+            report.thought(piece)
         else:
             super().text(piece, update, report)
 

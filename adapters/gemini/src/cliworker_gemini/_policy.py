@@ -19,22 +19,26 @@ _CHANGING = [
     "mcp_*",
     "discovered_tool_*",
 ]
-# Leaving plan mode can switch to a mode that approves edits.
-_UNUSABLE = ["enter_plan_mode"]
+# A subagent's requests never reach an ACP client, and leaving plan mode can approve all edits.
+_UNUSABLE = ["invoke_agent", "enter_plan_mode"]
 
 
 def arguments(settings: Settings) -> list[str]:
-    if settings.access == "full":
-        return []
+    rules = _rule(_UNUSABLE, "deny")
+    if settings.access != "full":
+        # At `read` too: denying would hide the tools, and it reports no attempt to use those.
+        rules += _rule(_CHANGING, "ask_user")
+    file = files.save(settings, "policy.toml", rules)
+    if settings.access != "full" and (cause := _why_ignored(file)):
+        message = f"Gemini CLI would ignore the rules that hold {settings.access} access: {cause}."
+        raise CliFailure("cli-error", message)
+    return ["--admin-policy", str(file)]
+
+
+def _why_ignored(file: Path) -> str | None:
     if any(Path(_ADMINISTRATORS).glob("*.toml")):
-        cause = f"With policies in {_ADMINISTRATORS}, Gemini CLI ignores ours"
-        raise CliFailure("cli-error", f"{cause}, so it cannot hold {settings.access} access.")
-    # Denying would hide the tools, and then it does not report an attempt to use one.
-    rules = _rule(_CHANGING, "ask_user") + _rule(_UNUSABLE, "deny")
-    file = str(files.save(settings, "policy.toml", rules))
-    if "," in file:
-        raise CliFailure("cli-error", f"Gemini CLI cannot load {file}: its path has a comma.")
-    return ["--admin-policy", file]
+        return f"an administrator has policies in {_ADMINISTRATORS}"
+    return f"{file} has a comma in it" if "," in str(file) else None
 
 
 def _rule(tools: list[str], decision: str) -> str:

@@ -23,7 +23,6 @@ _HARMLESS = (
     "search_tool",
     "skill",
     "scheduler_list",
-    "spawn_subagent",  # Its own tools come here too.
     "get_command_or_subagent_output",
     "kill_command_or_subagent",
 )
@@ -36,6 +35,9 @@ async def check(session: AcpSession, event: Message) -> Message:
     if event["toolName"] == "enter_plan_mode":
         return {"decision": "deny", "systemMessage": "Plan mode is not available. Go on without."}
     call, report = _described(session, event), session.launch.report
+    # A subagent's tools come here too. Only a work tree for it would change anything.
+    if call.name == "spawn_subagent" and call.input.get("isolation") in (None, "none"):
+        call.granted = call.approval()
     if await _allowed(session, call, report):
         return {"decision": "continue"}
     return {"decision": "deny", "systemMessage": "Permission was not given."}

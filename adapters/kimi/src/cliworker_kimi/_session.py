@@ -21,6 +21,8 @@ class _Call(ToolCall):
     def merge(self, update: Message) -> None:
         """A request to run a command has no arguments, only paragraphs about it."""
         super().merge(update)
+        if update.get("title") in ("Write", "Edit"):  # A subagent's request has no step before it.
+            self.fields["kind"] = "edit"
         if "sessionUpdate" not in update and update.get("title") == "Bash":
             match [item["content"]["text"] for item in self.contents("content")]:
                 case [command, place, _] if place.startswith(_DIRECTORY):
@@ -82,8 +84,10 @@ class KimiSession(AcpSession):
         return await super().on_request(method, params)
 
     async def _write(self, path: str, content: str) -> Message:
-        if not await self.permissions.decide(self._writer(path, content), self.launch.report):
+        call = self._writer(path, content)
+        if not await self.permissions.decide(call, self.launch.report):
             raise _files.refusal(path)
+        call.granted = None
         await to_thread.run_sync(_files.write, path, content)
         return {}
 

@@ -15,7 +15,7 @@ _ADMINISTRATORS = {
 _CHANGING = ["Edit", "Bash", "monitor", "enter_worktree", "exit_worktree", "mcp__*"]
 _BACKGROUND = ("enableAutoSkill", "enableManagedAutoMemory", "enableManagedAutoDream")
 _PERMISSIONS: dict[str, Message] = {
-    "read": {"deny": _CHANGING},
+    "read": {"deny": [*_CHANGING, "Agent"]},
     "edit": {"ask": _CHANGING},
     "full": {},
 }

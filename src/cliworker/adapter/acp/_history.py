@@ -1,56 +1,48 @@
 """Collects the history that an agent replays when a session is loaded."""
 
-import json
-from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
-from cliworker import limits
 from cliworker.adapter.acp._updates import Updates, text_of
 from cliworker.adapter.channel import Message
-from cliworker.adapter.failure import CliFailure
+from cliworker.adapter.history import History
 from cliworker.adapter.turn import Reporter, Said
 from cliworker.model.event import Step
 
 
-class History(Reporter):
+class Replay(Reporter):
     def __init__(self, updates: Updates) -> None:
         self._updates = updates
-        self._pieces: list[tuple[Literal["prompt", "text", "step"], str | None, str]] = []
-        self._steps: dict[str, Message] = {}
-        self._count = 0
-        self._size = 0
+        self._pieces = History()
+        self._steps: dict[str, Step] = {}
+        self._message: str | None = None
 
     def add(self, update: Message) -> None:
-        self._refuse_oversize(update)
         if update["sessionUpdate"] == "user_message_chunk":
-            self._pieces.append(("prompt", update.get("messageId"), text_of(update)))
+            self._updates.release(self)
+            self._pieces.add(Said("prompt", text_of(update)))
         else:
             self._updates.apply(update, self)
 
     def text(self, piece: str, message: str | None = None) -> None:
-        self._pieces.append(("text", message, piece))
+        earlier = self._pieces.entries
+        new_paragraph = message != self._message and earlier and earlier[-1].kind == "text"
+        self._pieces.add(Said("text", f"\n\n{piece}" if new_paragraph else piece))
+        self._message = message
 
     def step(self, id: str, **fields: Any) -> None:
-        if id not in self._steps:
-            self._pieces.append(("step", id, ""))
         known = {key: value for key, value in fields.items() if value is not None}
-        self._steps.setdefault(id, {"id": id}).update(known)
+        self._steps[id] = Step(id=id, **known)
+        self._pieces.add(Said("step", step=self._steps[id]))
 
-    def entries(self) -> Sequence[Said]:
+    def entries(self) -> list[Said]:
+        """Chunks are joined; a step stands where it began, as it ended."""
         self._updates.release(self)
-        return [
-            Said(kind, step=Step(**self._steps[id]))
-            if kind == "step" and id is not None
-            else Said(kind, "".join(text for _, _, text in pieces))
-            for (kind, id), pieces in groupby(self._pieces, key=lambda piece: piece[:2])
-        ]
-
-    def _refuse_oversize(self, update: Message) -> None:
-        self._count += 1
-        self._size += len(json.dumps(update, ensure_ascii=False).encode())
-        if self._count > limits.HISTORY_UPDATES or self._size > limits.HISTORY_BYTES:
-            limit = (
-                f"{limits.HISTORY_UPDATES:,} updates or {limits.HISTORY_BYTES // limits.MIB} MiB"
-            )
-            raise CliFailure("cli-error", f"The session's history is longer than {limit}.")
+        entries, steps = [], dict(self._steps)
+        for kind, pieces in groupby(self._pieces.entries, key=lambda piece: piece.kind):
+            if kind == "step":
+                ids = (piece.step.id for piece in pieces if piece.step)
+                entries += [Said(kind, step=steps.pop(id)) for id in ids if id in steps]
+            else:
+                entries.append(Said(kind, "".join(piece.text for piece in pieces)))
+        return entries

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from cliworker.adapter.acp import _catalog, _prompt, _questions, _usage
 from cliworker.adapter.acp._choices import Choices
 from cliworker.adapter.acp._connection import Connection
-from cliworker.adapter.acp._history import History
+from cliworker.adapter.acp._history import Replay
 from cliworker.adapter.acp._permissions import Permissions
 from cliworker.adapter.acp._updates import Updates
 from cliworker.adapter.api import Session
@@ -40,7 +40,7 @@ class AcpSession(Session):
         self.permissions = Permissions()
         self._meter = _usage.Meter(resumed=launch.session is not None)
         self._totals: Message = {}
-        self._history: History | None = None
+        self._replay: Replay | None = None
         self._prompted = False
         self._unannounced: str | None = None
         self._cancelled = False
@@ -125,9 +125,9 @@ class AcpSession(Session):
         return self.choices.get("effort") is not None
 
     async def history(self, id: str) -> Sequence[Said]:
-        self.id, self._history = id, History(self.updates_type())
+        self.id, self._replay = id, Replay(self.updates_type())
         await self.agent.load(id, self.session_params())
-        return self._history.entries()
+        return self._replay.entries()
 
     async def call(self, method: str, params: Message) -> Message:
         return await self.agent.call(method, {"sessionId": self.id, **params})
@@ -243,5 +243,5 @@ class AcpSession(Session):
                     self.launch.report.session(self._unannounced)
                     self._unannounced = None
                 self.updates.apply(update, self.launch.report)
-            case _ if self._history is not None:
-                self._history.add(update)
+            case _ if self._replay is not None:
+                self._replay.add(update)

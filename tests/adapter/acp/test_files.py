@@ -1,0 +1,25 @@
+import pytest
+
+from cliworker.adapter import CliFailure
+from cliworker.adapter.acp import files
+
+
+def test_settings_read_as_people_save_them(tmp_path):
+    file = tmp_path / "settings.json"
+    file.write_bytes(b'\xef\xbb\xbf// Mine\r\n{"url": "http://a/*b*/", /* why */ "c": {"d": 1}}')
+    assert files.read(file) == {"url": "http://a/*b*/", "c": {"d": 1}}
+    assert (files.peek(file, "c"), files.peek(file, "url"), files.peek(file, "e")) == (
+        {"d": 1},
+        {},
+        {},
+    )
+
+
+@pytest.mark.parametrize("text", ["{", "[1]"])
+def test_a_broken_file_is_named_unless_we_only_peek(tmp_path, text):
+    file = tmp_path / "settings.json"
+    assert files.read(file) == {}
+    file.write_text(text)
+    assert files.peek(file) == {}
+    with pytest.raises(CliFailure, match=r"settings\.json"):
+        files.read(file)
