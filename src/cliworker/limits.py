@@ -9,6 +9,12 @@ REQUEST_BYTES = 64 * MIB
 REPLY_CHARS = 32 * MIB
 RUN_OUTPUT_CHARS = 256 * MIB
 RUN_EVENTS = 1_000_000
+RUN_STEPS = 50_000
+OPEN_REQUESTS = 5_000
+"""That a CLI has made of us, and whose answers it has not read."""
+OPEN_QUESTIONS = 100
+NESTING = 64
+"""Of a schema, and of the JSON that answers it."""
 STEP_OUTPUT_CHARS = 64 * 1024
 NOISE_CHARS = MIB
 QUEUED_PER_WORKER = 100

@@ -30,7 +30,7 @@ class CliFailure(Exception):
     ) -> None:
         super().__init__(message)
         self.reason: Reason = reason
-        self.message = message
+        self.message = str(message)  # Adapters pass on what the CLI sent.
         self.retryable = retryable
         self.resets_at = resets_at
 

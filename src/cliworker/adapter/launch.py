@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import anyio
-from anyio.abc import TaskGroup
 
+from cliworker import limits
 from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.process import Finished, Process
 from cliworker.adapter.turn import Reporter
 from cliworker.model.selection import Access
+from cliworker.model.state import Reason
 from cliworker.process.tree import ProcessTree, Survivor
 
 
@@ -45,6 +46,10 @@ class Trees(Protocol):
     async def end(self, tree: ProcessTree) -> list[Survivor]: ...
 
 
+class Tasks(Protocol):
+    def start_soon(self, work: Callable[[], Awaitable[None]], /) -> object: ...
+
+
 class Launch:
     """The processes and tasks started through it end when the runtime closes it."""
 
@@ -52,7 +57,7 @@ class Launch:
         self,
         settings: Settings,
         trees: Trees,
-        tasks: TaskGroup,
+        tasks: Tasks,
         *,
         session: str | None = None,
         fork: bool = False,
@@ -69,6 +74,7 @@ class Launch:
         self._started: list[ProcessTree] = []
         self._scopes: set[anyio.CancelScope] = set()
         self._failure: Exception | None = None
+        self._closed = False
 
     async def spawn(self, *arguments: str, environment: Mapping[str, str] | None = None) -> Process:
         """Start the CLI with these arguments; `environment` replaces that of the settings."""
@@ -79,10 +85,12 @@ class Launch:
                 argv = [*settings.command, *arguments]
                 tree = await self._trees.start(argv, settings.directory, environment)
                 self._started.append(tree)
+                if self._closed:  # While it was starting.
+                    await self._trees.end(tree)
         except (OSError, ValueError) as error:
             missing = isinstance(error, FileNotFoundError | PermissionError)
-            message = f"Could not start {settings.command[0]}: {error}."
-            raise CliFailure("cli-missing" if missing else "crashed", message) from error
+            reason: Reason = "cli-missing" if missing and settings.directory.is_dir() else "crashed"
+            raise CliFailure(reason, f"Could not start {settings.command[0]}: {error}.") from error
         process = Process(tree)
         self.start_soon(process.drain_stderr, lambda text: self.report.noise(text))
         return process
@@ -99,6 +107,9 @@ class Launch:
         self, work: Callable[..., Awaitable[object]], *arguments: object
     ) -> anyio.CancelScope:
         """Run a background task. If it raises, the turn fails with that error."""
+        if len(self._scopes) >= limits.OPEN_REQUESTS:
+            message = f"The CLI passed the limit of {limits.OPEN_REQUESTS:,} open requests."
+            raise CliFailure("protocol", message)
         scope = anyio.CancelScope()
         self._scopes.add(scope)
 
@@ -143,6 +154,7 @@ class Launch:
 
     async def close(self) -> list[Survivor]:
         """End everything, and name what could not be ended."""
+        self._closed = True
         survivors: list[Survivor] = []
 
         async def end(tree: ProcessTree) -> None:

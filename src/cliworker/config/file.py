@@ -1,13 +1,12 @@
 """Reading config.toml as it changes, and editing it with its comments kept."""
 
-import os
 import re
-import tempfile
 import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from cliworker.config.atomic import replace_file
 from cliworker.config.schema import Config
 from cliworker.model.errors import Refused
 from cliworker.text import decode
@@ -92,12 +91,14 @@ class ConfigFile:
         try:
             return self.path.read_bytes()
         except FileNotFoundError:
+            if self.path.is_symlink():  # Its folder of dotfiles may not be mounted yet.
+                raise
             return b""
 
     def _parse(self, text: str) -> Config:
         try:
             return validate(Config, tomllib.loads(text))
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             hint = " Put a Windows path in 'single quotes'." if ":\\" in text else ""
             raise Refused(f"{self.path} is not valid TOML: {error}.{hint}") from None
         except Invalid as error:
@@ -107,9 +108,6 @@ class ConfigFile:
         target = self.path.resolve()  # A symlink into a dotfiles folder stays a symlink.
         try:
             target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            descriptor, temporary = tempfile.mkstemp(dir=target.parent)
-            with open(descriptor, "w", encoding="utf-8") as file:
-                file.write(text)
-            os.replace(temporary, target)
+            replace_file(target, text)
         except OSError as error:
             raise Refused(f"Cannot write {self.path}: {error.strerror}.") from None

@@ -79,6 +79,7 @@ async def _selection(
     changes = request.model_dump(include={"model", "effort", "speed"}, exclude_none=True)
     if not changes:
         return worker.selection
+    changes = {key: value or None for key, value in changes.items()}  # Empty text unsets.
     return await checked(host, caller, cli, worker.selection.model_copy(update=changes))
 
 

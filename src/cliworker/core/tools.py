@@ -81,7 +81,7 @@ async def _overview(host: Host, caller: Caller, seconds: float) -> str:
         return [run for run in host.runtime.active() if run.conversation == conversation]
 
     def has_news() -> bool:
-        return not active() or bool(host.store.notices.pending(conversation))
+        return not active() or bool(host.inbox.pending(conversation))
 
     with host.inbox.expecting(conversation, {run.worker_id for run in active()}):
         with anyio.move_on_after(seconds):

@@ -1,5 +1,10 @@
 """Errors that carry a message for the person or the parent model."""
 
+WORKERS_DO_NOT_DELEGATE = (
+    "This is a cliworker worker, and workers do not delegate or approve. "
+    "Do the work yourself, and do not retry."
+)
+
 
 class Refused(Exception):
     """A request was turned down and nothing changed. The message says what to do."""

@@ -42,9 +42,14 @@ def new_brand(marker: str) -> Brand | None:
 def brand_of(pid: int) -> Brand | None:
     """None for a process that has our own limit, as do those that we start without a keeper."""
     found = _LIMITS.search(read_proc(f"{pid}/limits"))
-    if found and int(found[2]) < _own_limit():
+    if found and _SMALLEST <= int(found[2]) < _own_limit():
         return Brand(int(found[1]), int(found[2]))
     return None
+
+
+def is_branded() -> bool:
+    """Whether this very process is in a worker's tree."""
+    return _SMALLEST <= _own_limit() < sys.maxsize
 
 
 def _own_limit() -> int:

@@ -110,7 +110,7 @@ async def end_marked(marker: str) -> list[Survivor]:
 
 def inside_worker(pid: int) -> bool:
     trees = [tree for tree in tuple(live_trees) if isinstance(tree, Tree)]
-    if any(tree.has_marked(pid) for tree in trees):
+    if brand_of(pid) or any(tree.has_marked(pid) for tree in trees):
         return True
     ancestors = _ancestors(pid)
     if ancestors is None:

@@ -32,7 +32,7 @@ def identify(sock: socket.socket) -> Peer:
 
 
 def inside_worker(pid: int) -> bool:
-    """Whether a process belongs to a tree that this process started.
+    """Whether a process belongs to a tree that this process started; on Linux, any service's.
 
     A process that is already gone counts as inside, as long as there is a worker.
     """

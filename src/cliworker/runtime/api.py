@@ -7,8 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+import anyio
+
 from cliworker import limits
 from cliworker.adapter.failure import CliFailure
+from cliworker.log import log
 from cliworker.model.errors import Refused
 from cliworker.model.event import Event
 from cliworker.model.run import Run
@@ -22,6 +25,8 @@ from cliworker.runtime.verdict import Stop
 from cliworker.store.api import StoreError
 
 T = TypeVar("T")
+
+_STORE_PATIENCE_SECONDS = 5
 
 
 class WorkerRuntime:
@@ -74,12 +79,16 @@ class WorkerRuntime:
             first = self._accept(worker, cli, order)
         return self._enqueue(first)
 
-    def follow_up(self, worker: Worker, cli: Cli, order: Order) -> Run:
+    def follow_up(self, worker: Worker, cli: Cli, order: Order, **changes: Any) -> Run:
+        """The `changes` to the worker are stored with the run, so that a refusal leaves neither."""
         queue = self._queues.get(worker.id, [])
         if holder := self._reserved.get(worker.id):
             raise Refused(f"{worker.name} is held by {holder}. Try again when that has ended.")
         self._refuse_if_unable(cli, queue)
-        accepted = self._accept(worker, cli, order)
+        with self._parts.store.transaction():
+            accepted = self._accept(worker, cli, order)
+            if changes:
+                self._parts.store.workers.update(worker.id, **changes)
         if order.not_before is None:
             for each in queue:
                 each.hold(None)
@@ -97,17 +106,17 @@ class WorkerRuntime:
         queue = list(self._queues.get(worker, ()))
         for each in queue:
             each.interrupt(cause)
-        for each in queue:
-            await each.ended.wait()
+        await _ends_of(queue)
         await self._parts.warm.close(worker)
-        return [each.run for each in queue]
+        return [each.run if each.ended.is_set() else each.snapshot() for each in queue]
 
     async def close(self, cause: Callable[[Run], Stop | CliFailure]) -> None:
         """Accept nothing more, and end every run and process."""
         self._closing = True
-        for each in [each for queue in self._queues.values() for each in queue]:
+        runs = [each for queue in self._queues.values() for each in queue]
+        for each in runs:
             each.interrupt(cause(each.run))
-        await self.until(lambda: not self._queues)
+        await _ends_of(runs)
         await self._parts.warm.close_all()
 
     async def until(self, condition: Callable[[], T | None], topic: object = STATES) -> T:
@@ -204,15 +213,17 @@ class WorkerRuntime:
 
     async def _live(self, active: ActiveRun, queue: list[ActiveRun]) -> None:
         worker = active.run.worker_id
-        await active.live(
-            own_turn=partial(self.until, lambda: queue[0] is active, (worker, "queue")),
-            before_end=partial(self._plan_after, active, queue),
-        )
-        queue.remove(active)
-        if not queue:
-            del self._queues[worker]
-        active.ended.set()
-        self._parts.signals.fire(STATES, worker, (worker, "queue"))
+        try:
+            await active.live(
+                own_turn=partial(self.until, lambda: queue[0] is active, (worker, "queue")),
+                before_end=partial(self._plan_after, active, queue),
+            )
+        finally:
+            queue.remove(active)
+            if not queue:
+                del self._queues[worker]
+            active.ended.set()
+            self._parts.signals.fire(STATES, worker, (worker, "queue"))
         self._tell(active.run, active.order)
 
     def _plan_after(self, active: ActiveRun, queue: list[ActiveRun]) -> None:
@@ -239,9 +250,22 @@ class WorkerRuntime:
                 )
             except StoreError:
                 return
+            retry.run.conversation = run.conversation  # The worker may have changed hands.
             run.retried_as = self._enqueue(retry, position=1).run
             run.message = f"The check failed, and was handed back as run {run.retried_as}."
 
     def _tell(self, run: Run, order: Order) -> None:
         for observer in self.observers:
-            observer(run, order)
+            try:
+                observer(run, order)
+            except Exception:
+                log().error("an observer failed", exc_info=True)
+
+
+async def _ends_of(runs: list[ActiveRun]) -> None:
+    """Wait until their processes are gone, but not for good on a store that cannot be written."""
+    for each in runs:
+        await each.pronounced.wait()
+    with anyio.move_on_after(_STORE_PATIENCE_SECONDS):
+        for each in runs:
+            await each.ended.wait()

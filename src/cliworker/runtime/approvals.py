@@ -41,6 +41,7 @@ class Approver:
 
     async def approve(self, approval: Approval, policy: Policy) -> bool:
         action = self._redact(_action(approval))
+        self._transcript.count(len(action) + len(approval.detail))
         decision = policy.decide(approval)
         if decision is not None:
             return decision or self.deny(action, "policy", approval.step)
@@ -62,8 +63,9 @@ class Approver:
         return True
 
     async def ask(self, title: str, fields: Sequence[Field]) -> Answer | None:
-        title = self._redact(title)
-        form = Form(kind="question", title=f"{self._run.worker} asks: {title}", fields=list(fields))
+        title, shown = self._redact(title), [*map(self._redacted, fields)]
+        form = Form(kind="question", title=f"{self._run.worker} asks: {title}", fields=shown)
+        self._transcript.count(len(form.model_dump_json()))
         answer = await self._ask_person(form)
         if answer is None:
             self.deny(f"ask the person: {title}", "nobody", None)
@@ -79,10 +81,17 @@ class Approver:
             if step in self._transcript.steps:
                 self._transcript.update_step(step, status="denied")
         denial = Denial(action=self._redact(action)[:_ACTION_CHARS], by=by)
+        self._transcript.count(len(denial.action))
         if len(self._run.denials) < _LISTED:
             self._run.denials.append(denial)
         self._journal.add("denial", denial.action)
         return False
+
+    def _redacted(self, field: Field) -> Field:
+        redact = self._redact
+        options = [Option(**{key: redact(text) for key, text in each}) for each in field.options]
+        changes = {"id": redact(field.id), "label": redact(field.label), "options": options}
+        return field.model_copy(update=changes)
 
     def _worker(self) -> Worker:
         return self._parts.store.workers.get(self._run.worker_id)
@@ -96,7 +105,7 @@ class Approver:
                 Option(value="project", label="Always allow in this project", description=saves),
             ]
         options.append(Option(value="deny", label="Deny"))
-        place = f"in {approval.directory}" if approval.directory else ""
+        place = f"in {self._redact(approval.directory)}" if approval.directory else ""
         detail = "\n".join(
             dict.fromkeys(filter(None, [action, place, self._redact(approval.detail)]))
         )

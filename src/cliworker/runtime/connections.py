@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 import anyio
-from anyio.abc import TaskGroup
 
 from cliworker.adapter.api import Session
 from cliworker.adapter.launch import Launch, Settings
 from cliworker.config.file import ConfigFile
 from cliworker.model.run import Auth
 from cliworker.runtime.signals import STATES, Signals
+from cliworker.runtime.tasks import Tasks
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Connection:
 
 
 class WarmPool:
-    def __init__(self, config: ConfigFile, signals: Signals, tasks: TaskGroup) -> None:
+    def __init__(self, config: ConfigFile, signals: Signals, tasks: Tasks) -> None:
         self._config = config
         self._signals = signals
         self._tasks = tasks
@@ -80,6 +80,8 @@ class WarmPool:
             self._tasks.start_soon(self._close, worker, connection)
 
     async def _close(self, worker: int, connection: Connection) -> None:
-        await connection.launch.close()
-        del self._closing[worker]
-        self._signals.fire(STATES)
+        try:
+            await connection.launch.close()
+        finally:
+            del self._closing[worker]
+            self._signals.fire(STATES)

@@ -2,12 +2,14 @@
 
 import time
 
+from cliworker.adapter.failure import CliFailure
 from cliworker.model.event import Event
 from cliworker.model.run import Run
 from cliworker.runtime.parts import Parts
 from cliworker.runtime.recorder import update_session
 from cliworker.runtime.signals import STATES
 from cliworker.runtime.summary import end_notice
+from cliworker.runtime.verdict import pronounce
 
 
 def store_end(run: Run, parts: Parts, *, was_heard: bool) -> None:
@@ -23,7 +25,18 @@ def store_end(run: Run, parts: Parts, *, was_heard: bool) -> None:
             update_session(parts, run.worker_id, id=run.session, branch_from=None)
         if was_heard:
             update_session(parts, run.worker_id, briefed=True)
-        parts.inbox.delivered(run.conversation, run.job)
+        store.notices.delete_for_job(run.conversation, run.job)
         if run.retried_as is None:
             parts.inbox.post(end_notice(run))
     parts.signals.fire(STATES, run.worker_id)
+
+
+def salvage(run: Run, error: Exception) -> None:
+    """Turn a run whose end could not be stored into a failure that can be."""
+    for name, field in Run.model_fields.items():
+        try:
+            run.model_dump_json(include={name})
+        except ValueError:
+            setattr(run, name, field.get_default())
+    message = f"cliworker could not store the whole result ({type(error).__name__})."
+    pronounce(run, CliFailure("protocol", message))

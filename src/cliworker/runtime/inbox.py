@@ -2,19 +2,26 @@
 
 from collections.abc import AsyncGenerator, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from cliworker.model.notice import Notice
 from cliworker.runtime.signals import Signals
-from cliworker.store.api import Store
+from cliworker.runtime.tasks import Tasks
+from cliworker.runtime.writer import Writer
+from cliworker.store.api import Store, StoreError
 
 _AT_ONCE = 8
 
 
 class Inbox:
-    def __init__(self, store: Store, signals: Signals) -> None:
+    def __init__(self, store: Store, signals: Signals, writer: Writer, tasks: Tasks) -> None:
         self._notices = store.notices
         self._signals = signals
+        self._writer = writer
+        self._tasks = tasks
         self._handed_out: set[int] = set()
+        self._heard: set[int] = set()
+        """Acknowledged while the store could not be written."""
         self._expected: list[tuple[str, Collection[int]]] = []
 
     def post(self, notice: Notice) -> Notice:
@@ -23,11 +30,23 @@ class Inbox:
         return notice
 
     def acknowledge(self, id: int) -> bool:
-        return self._notices.delete(id)
+        """It never fails for the store's sake: by now the conversation may have the news."""
+        if id in self._heard:
+            return False
+        try:
+            return self._notices.delete(id)
+        except StoreError:
+            self._heard.add(id)
+            self._tasks.start_soon(self._writer.insist, partial(self._notices.delete, id))
+            return True
 
     def delivered(self, conversation: str, job: str) -> None:
         """A call has told the conversation what a notice would have."""
-        self._notices.delete_for_job(conversation, job)
+        for id in self._notices.of_job(conversation, job):
+            self.acknowledge(id)
+
+    def pending(self, conversation: str) -> list[Notice]:
+        return [each for each in self._notices.pending(conversation) if each.id not in self._heard]
 
     def take(self, conversation: str, *, held_too: bool = False) -> list[Notice]:
         """A few notices to deliver now. `held_too` is for the call that was expecting them."""
@@ -66,6 +85,6 @@ class Inbox:
         held = {id for whose, ids in expected if whose == conversation for id in ids}
         return [
             notice
-            for notice in self._notices.pending(conversation)
+            for notice in self.pending(conversation)
             if notice.id not in self._handed_out and notice.worker not in held
         ]

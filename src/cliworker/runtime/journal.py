@@ -1,48 +1,49 @@
 """A run's events on their way to disk."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 
 import anyio
-from anyio.abc import TaskGroup
 
 from cliworker.model.event import Event, EventKind, Step
 from cliworker.model.run import Result, Run
+from cliworker.runtime.parts import Parts
 from cliworker.runtime.secrets import Redactor
-from cliworker.runtime.signals import Signals
-from cliworker.store.api import Store, StoreError
 
 _FLUSH_SECONDS = 0.04
-_RETRY_SECONDS = 0.5
 _EVENT_CHARS = 32 * 1024
 
 
 class Journal:
     """Joins streamed pieces, and writes a batch at a time: a chunk costs one list append."""
 
-    def __init__(
-        self, run: Run, redact: Redactor, store: Store, signals: Signals, tasks: TaskGroup
-    ) -> None:
+    def __init__(self, run: Run, redact: Redactor, parts: Parts) -> None:
         self._run = run
         self._redact = redact
-        self._store = store
-        self._signals = signals
-        self._tasks = tasks
+        self._parts = parts
+        # One for each kind, since noise may come between the two halves of a key.
+        self._redactors: dict[EventKind, Redactor] = defaultdict(lambda: copy(redact))
         self._unwritten: list[Event] = []
         self._pieces: list[str] = []
         self._pieces_kind: EventKind = "text"
         self._flush_is_due = False
+        self.entries = 0
+        """A stream counts as one, until something else comes between its pieces."""
 
     def stream(self, kind: EventKind, piece: str) -> None:
         if kind != self._pieces_kind:
             self._join_pieces()
             self._pieces_kind = kind
+            self.entries += 1
         self._pieces.append(piece)
         if not self._flush_is_due:
             self._flush_soon()
 
     def add(self, kind: EventKind, text: str | None = None, *, step: Step | None = None) -> None:
         self._join_pieces()
+        self.entries += 1
         self._unwritten.append(self.event(kind, text and self._redact(text), step=step))
         if not self._flush_is_due:
             self._flush_soon()
@@ -51,9 +52,9 @@ class Journal:
         """On `StoreError` the events are kept for the next try."""
         self._join_pieces()
         if self._unwritten:
-            self._store.events.append(self._run.worker_id, self._unwritten)
+            self._parts.store.events.append(self._run.worker_id, self._unwritten)
             self._unwritten = []
-            self._signals.fire(self._run.worker_id)
+            self._parts.signals.fire(self._run.worker_id)
 
     def event(
         self,
@@ -70,22 +71,17 @@ class Journal:
 
     def _join_pieces(self) -> None:
         if self._pieces:
-            text = self._redact.streamed("".join(self._pieces))
+            text = self._redactors[self._pieces_kind].streamed("".join(self._pieces))
             self._pieces = []
             self._unwritten += (self.event(self._pieces_kind, part) for part in _parts(text))
 
     def _flush_soon(self) -> None:
         self._flush_is_due = True
-        self._tasks.start_soon(self._flush_later)
+        self._parts.tasks.start_soon(self._flush_later)
 
     async def _flush_later(self) -> None:
         await anyio.sleep(_FLUSH_SECONDS)
-        while True:
-            try:
-                self.flush()
-                break
-            except StoreError:
-                await anyio.sleep(_RETRY_SECONDS)
+        await self._parts.writer.insist(self.flush)
         self._flush_is_due = False
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from cliworker import limits
 from cliworker.model.errors import Refused
 from cliworker.text import one_line
 
@@ -21,6 +22,8 @@ class BadOutput(Exception):
 def check_schema(schema: Mapping[str, Any]) -> None:
     from jsonschema import SchemaError
 
+    if _is_too_deep(schema):
+        raise Refused(f"The schema is nested more than {limits.NESTING} levels deep. Flatten it.")
     try:
         _validator(schema).check_schema(dict(schema))
     except SchemaError as error:
@@ -40,9 +43,12 @@ def parse(reply: str, schema: Mapping[str, Any]) -> Any:
 
     blocks = _FENCED.findall(reply) if reply.count("```") == 2 else []
     try:
-        value = json.loads(blocks[0] if blocks else reply, parse_constant=_refuse_constant)
+        value = json.loads(blocks[0] if blocks else reply)
+        if _is_too_deep(value):
+            raise BadOutput(f"The reply is nested more than {limits.NESTING} levels deep.")
         error = best_match(_validator(schema).iter_errors(value))
-        json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair cannot be stored.
+        # Neither half a surrogate pair nor 1e999 can be stored.
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError) as invalid:
         raise BadOutput(f"The reply is not JSON: {invalid}.") from None
     except Unresolvable as missing:
@@ -73,5 +79,8 @@ def _outside_references(node: object) -> list[str]:
     return []
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON value")
+def _is_too_deep(node: object, room: int = limits.NESTING) -> bool:
+    children = list(node.values()) if isinstance(node, Mapping) else node
+    if not isinstance(children, list):
+        return False
+    return room == 0 or any(_is_too_deep(child, room - 1) for child in children)

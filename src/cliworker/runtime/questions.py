@@ -109,7 +109,7 @@ class Questions:
     # The copy on disk only carries a dialog across a restart. Without it, we ask again.
 
     def _save(self, question: Question) -> None:
-        with suppress(StoreError):
+        with suppress(StoreError, ValueError):
             self._records.put(question.id, question)
         self._signals.fire(STATES, question.id, question.worker)
 

@@ -19,7 +19,7 @@ class Quotas:
         self._readings = store.records("quota", Reading)
 
     def note(self, cli: str, account: str | None, quota: Quota) -> None:
-        with suppress(StoreError):  # The next turn reports again.
+        with suppress(StoreError, ValueError):  # The next turn reports again.
             self._readings.put(cli, Reading(quota=quota, account=account, at=time.time()))
 
     def of(self, cli: str, account: str | None) -> Reading | None:

@@ -45,7 +45,7 @@ class Recorder(Reporter):
         self.in_turn = True
 
     def session(self, id: str) -> None:
-        run, launch = self._run, self._connection.launch
+        run, launch, id = self._run, self._connection.launch, self._transcript.name(id)
         if not self.in_turn or id == run.session:
             return
         if run.session is not None:
@@ -62,8 +62,9 @@ class Recorder(Reporter):
         self, *, model: str | None = None, effort: str | None = None, auth: Auth | None = None
     ) -> None:
         # A warm process says these once, so the connection remembers them for later runs.
-        known = self._connection
-        known.model, known.effort = model or known.model, effort or known.effort
+        known, name = self._connection, self._transcript.name
+        known.model = name(model) if model else known.model
+        known.effort = name(effort) if effort else known.effort
         known.auth = auth or known.auth
         if self.in_turn:
             run = self._run

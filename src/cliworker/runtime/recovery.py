@@ -5,9 +5,10 @@ import os
 from anyio import to_thread
 
 from cliworker.adapter.failure import CliFailure
+from cliworker.log import log
 from cliworker.model.event import Event
 from cliworker.model.run import Run
-from cliworker.runtime.ending import store_end
+from cliworker.runtime.ending import salvage, store_end
 from cliworker.runtime.measure import measure_after
 from cliworker.runtime.parts import Parts
 from cliworker.runtime.verdict import pronounce
@@ -23,10 +24,17 @@ def service_died(run: Run) -> CliFailure:
 async def recover(parts: Parts) -> list[Run]:
     """Nothing is run again: a run may have written, and its environment was never stored."""
     await parts.trees.recover()
-    await to_thread.run_sync(parts.workspaces.recover)
+    try:
+        await to_thread.run_sync(parts.workspaces.recover)
+    except OSError:  # One project's trouble must not keep the service from all the others.
+        log().error("an interrupted apply or undo could not be finished", exc_info=True)
     runs = parts.store.runs.unended()
     for run in runs:
-        await _end(run, parts)
+        try:
+            await _end(run, parts)
+        except ValueError as error:
+            salvage(run, error)
+            store_end(run, parts, was_heard=False)
     return runs
 
 
@@ -34,7 +42,7 @@ async def _end(run: Run, parts: Parts) -> None:
     store = parts.store
     last_seen, pieces = run.started_at, []
     for event in store.events.of_run(run.worker_id, run.run):
-        last_seen = event.at
+        last_seen, run.unsent = event.at, None  # The prompt is a run's first event.
         if event.kind == "text":
             pieces.append(event.text or "")
     run.reply = "".join(pieces) or None

@@ -1,14 +1,33 @@
 """The task group that runs and processes live in."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 
+from cliworker.log import log
+
+
+class Tasks:
+    """A fault in one task is logged. In a bare task group it would end every worker."""
+
+    def __init__(self, group: TaskGroup) -> None:
+        self._group = group
+
+    def start_soon(self, work: Callable[..., Awaitable[object]], /, *arguments: object) -> None:
+        self._group.start_soon(_contained, work, arguments)
+
+
+async def _contained(work: Callable[..., Awaitable[object]], arguments: tuple[object, ...]) -> None:
+    try:
+        await work(*arguments)
+    except Exception:
+        log().error("a background task failed", exc_info=True)
+
 
 @asynccontextmanager
-async def lasting_tasks() -> AsyncIterator[TaskGroup]:
+async def lasting_tasks() -> AsyncIterator[Tasks]:
     """Its tasks end when the block does, and no sooner.
 
     So a cancelled caller can still end its runs in good order, and gets its own exception back,
@@ -26,7 +45,7 @@ async def lasting_tasks() -> AsyncIterator[TaskGroup]:
         with anyio.CancelScope(shield=True):
             tasks: TaskGroup = await outer.start(hold)
         try:
-            yield tasks
+            yield Tasks(tasks)
         except Exception as error:
             failure = error
         finally:

@@ -1,5 +1,6 @@
 """What a CLI said and did in one run."""
 
+from io import StringIO
 from time import monotonic
 from typing import Any
 
@@ -13,6 +14,7 @@ from cliworker.runtime.journal import Journal
 from cliworker.runtime.secrets import Redactor
 
 _TITLE_CHARS = 8 * 1024
+_NAME_CHARS = 1024
 
 
 class Transcript:
@@ -22,43 +24,46 @@ class Transcript:
         self._journal = journal
         self._clock = clock
         self._redact = redact
-        self._pieces: list[str] = []
+        self._reply = StringIO()  # A list would take thirty times the memory for tiny pieces.
         self._message: str | None = None
         self._last_message_start = 0
         self._after_step = False
-        self._reply_chars = self._other_chars = self._noise_chars = self._events = 0
+        self._reply_chars = self._other_chars = self._noise_chars = 0
         self.steps: dict[str, Step] = {}
         self.latest_step: Step | None = None
         self.has_text = anyio.Event()
 
     @property
     def text(self) -> str:
-        return "".join(self._pieces)
+        return self._reply.getvalue()
 
     @property
     def last_message(self) -> str:
-        return "".join(self._pieces[self._last_message_start :])
+        return self.text[self._last_message_start :]
+
+    def name(self, text: str) -> str:
+        """An id or a name of the CLI's choosing, made fit to store."""
+        return _shortened(self._redact(text), _NAME_CHARS)
 
     def add_text(self, piece: str, message: str | None = None) -> None:
         if not piece:
             return
-        if self._after_step or message != self._message or not self._pieces:
+        if self._after_step or message != self._message or not self._reply_chars:
             self._begin_message(message)
         self._clock.last_sign = monotonic()
-        self._reply_chars += len(piece)
-        if self._reply_chars > limits.REPLY_CHARS:
+        if self._reply_chars + len(piece) > limits.REPLY_CHARS:
             raise _past_limit(f"a reply of {limits.REPLY_CHARS:,} characters")
-        self._pieces.append(piece)
+        self._reply_chars += self._reply.write(piece)
         self._journal.stream("text", piece)
 
     def add_thought(self, piece: str) -> None:
         self._clock.last_sign = monotonic()
-        self._count(len(piece), events=0)
+        self.count(len(piece))
         self._journal.stream("thought", piece)
 
     def add_note(self, text: str) -> None:
-        self._count(len(text))
-        self._journal.add("note", _shortened(text, _TITLE_CHARS))
+        self.count(len(text))
+        self._journal.add("note", _shortened(self._redact(text), _TITLE_CHARS))
 
     def add_noise(self, text: str) -> None:
         """A chatty CLI is no failure, so past the limit its noise is only dropped."""
@@ -71,11 +76,15 @@ class Transcript:
     def update_step(self, id: str, **changes: Any) -> Step:
         self._clock.last_sign = monotonic()
         before = self.steps.get(id)
+        if before is None and len(self.steps) >= limits.RUN_STEPS:
+            raise _past_limit(f"{limits.RUN_STEPS:,} tool steps in one run")
         if before is not None and before.status == "denied":
             changes.pop("status", None)  # Some CLIs go on to call a refused step done.
-        step = Step(**{**dict(before or ()), "id": id, **self._cleaned(changes)})
+        step = Step(**{**dict(before or ()), "id": self.name(id), **self._cleaned(changes)})
         if step != before:
-            self._count(len(step.title) + len(step.output or ""))
+            # An adapter may hold on to a finished step's whole output, so all of that counts.
+            output = step.output if step.status == "running" else changes.get("output")
+            self.count(sum(map(len, (id, step.title, output or "", *step.paths))))
             self._journal.add("step", step=step)
         self._after_step |= before is None
         self.steps[id] = self.latest_step = step
@@ -90,6 +99,14 @@ class Transcript:
             if step.status == "running":
                 self._journal.add("step", step=step.model_copy(update={"status": "unknown"}))
 
+    def count(self, chars: int) -> None:
+        """Call it before journaling anything but the reply and noise."""
+        self._other_chars += chars
+        if self._other_chars > limits.RUN_OUTPUT_CHARS:
+            raise _past_limit(f"{limits.RUN_OUTPUT_CHARS:,} characters of output in one run")
+        if self._journal.entries >= limits.RUN_EVENTS:
+            raise _past_limit(f"{limits.RUN_EVENTS:,} events in one run")
+
     def _cleaned(self, changes: dict[str, Any]) -> dict[str, Any]:
         given = {key: value for key, value in changes.items() if value is not None}
         for key, chars in (("title", _TITLE_CHARS), ("output", limits.STEP_OUTPUT_CHARS)):
@@ -100,20 +117,12 @@ class Transcript:
         return given
 
     def _begin_message(self, message: str | None) -> None:
-        if self._pieces:
-            self._pieces.append("\n\n")
+        if self._reply_chars:
+            self._reply_chars += self._reply.write("\n\n")
             self._journal.stream("text", "\n\n")
-        self._last_message_start = len(self._pieces)
+        self._last_message_start = self._reply_chars
         self._message, self._after_step = message, False
         self.has_text.set()
-
-    def _count(self, chars: int, events: int = 1) -> None:
-        self._other_chars += chars
-        self._events += events
-        if self._other_chars > limits.RUN_OUTPUT_CHARS:
-            raise _past_limit(f"{limits.RUN_OUTPUT_CHARS:,} characters of output in one run")
-        if self._events > limits.RUN_EVENTS:
-            raise _past_limit(f"{limits.RUN_EVENTS:,} events in one run")
 
 
 def _past_limit(limit: str) -> CliFailure:

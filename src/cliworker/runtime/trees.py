@@ -7,12 +7,12 @@ from dataclasses import astuple
 from pathlib import Path
 
 import anyio
-from anyio.abc import TaskGroup
 
 from cliworker.model.base import Data
 from cliworker.process import tree as processes
 from cliworker.process.tree import ProcessTree, Survivor
 from cliworker.runtime.scheduler import Claim, Scheduler
+from cliworker.runtime.tasks import Tasks
 from cliworker.store.api import Store, StoreError
 
 
@@ -22,7 +22,7 @@ class _Entry(Data):
 
 
 class TreeLedger:
-    def __init__(self, store: Store, scheduler: Scheduler, tasks: TaskGroup) -> None:
+    def __init__(self, store: Store, scheduler: Scheduler, tasks: Tasks) -> None:
         self._entries = store.records("tree", _Entry)
         self._scheduler = scheduler
         self._tasks = tasks

@@ -19,6 +19,7 @@ from cliworker.runtime.parts import Parts
 from cliworker.runtime.policy import Policy
 from cliworker.runtime.recorder import Recorder, update_session
 from cliworker.runtime.transcript import Transcript
+from cliworker.store.api import StoreError
 
 _LATE_TEXT_SECONDS = 0.5
 _QUIET_SECONDS = 0.1
@@ -43,11 +44,12 @@ class Turn:
         self._connection: Connection | None = None
         self._recorder: Recorder | None = None
         self._prompted = self._ended_well = False
+        self.was_sent = False
 
     async def take(
         self, worker: Worker, settings: Settings, account: str | None, prompt: Prompt
     ) -> Outcome:
-        """Raises only `CliFailure`. Call `finish` afterwards, whatever happens."""
+        """Raises `CliFailure` or `StoreError`. Call `finish` afterwards, whatever happens."""
         connection = await self._connection_for(worker.session, settings, account)
         policy = Policy(settings, self._cli.adapter.project_files)
         self._recorder = connection.launch.report = Recorder(
@@ -63,7 +65,7 @@ class Turn:
         try:
             with connection.launch.guard():
                 outcome = await self._converse(connection, prompt)
-        except CliFailure:
+        except (CliFailure, StoreError):
             raise
         except RpcError as error:
             raise CliFailure("cli-error", f"The CLI answered: {error.message}") from error
@@ -78,7 +80,7 @@ class Turn:
     async def steer(self, prompt: Prompt) -> bool:
         if not (self._prompted and self._connection and self._connection.session):
             return False
-        with suppress(CliFailure, RpcError):
+        with suppress(CliFailure, RpcError), self._connection.launch.guard():
             return await self._connection.session.steer(prompt)
         return False
 
@@ -89,7 +91,10 @@ class Turn:
         ):
             return False
         self._recorder.in_turn = False
-        self._connection.launch.start_soon(self._connection.session.cancel)
+        try:
+            self._connection.launch.start_soon(self._connection.session.cancel)
+        except CliFailure:
+            return False
         return True
 
     async def finish(self, *, interrupted: bool) -> list[Survivor]:
@@ -130,7 +135,7 @@ class Turn:
         if connection.session is None:
             connection.session = await self._cli.adapter.connect(connection.launch)
         update_session(self._parts, self._run.worker_id, prompted=True)
-        self._prompted = True
+        self._prompted = self.was_sent = True
         outcome = await connection.session.turn(prompt)
         self._prompted = False
         if not (outcome.reply or self._transcript.has_text.is_set() or self._run.denials):

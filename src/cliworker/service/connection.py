@@ -12,16 +12,17 @@ from anyio.streams.buffered import BufferedByteReceiveStream
 from pydantic_core import to_json
 
 from cliworker import __version__, limits
-from cliworker.host import WORKERS_DO_NOT_DELEGATE, Host
+from cliworker.host import Host
 from cliworker.log import log
 from cliworker.model.caller import Caller
-from cliworker.model.errors import Busy, Conflict, Refused
+from cliworker.model.errors import WORKERS_DO_NOT_DELEGATE, Refused
 from cliworker.model.question import AnswerNeeded
 from cliworker.process.peer import identify, inside_worker
 from cliworker.runtime.verdict import Stop
 from cliworker.service import client
 from cliworker.service.endpoint import Endpoint
 from cliworker.service.lifetime import Lifetime
+from cliworker.service.wire import describe_error
 from cliworker.validation import validate
 
 _HOST_CALLS = ("tools", "call_tool", "pre_step", "panels", "panel_module", "call")
@@ -85,13 +86,10 @@ class Connection:
     async def _answer(self, method: str, params: dict[str, Any]) -> None:
         try:
             await self._reply(await self._dispatch(method, params))
-        except AnswerNeeded as needed:
-            await self._fail(client.ANSWER_NEEDED, str(needed), needed.question)
-        except Conflict as conflict:
-            await self._fail(client.CONFLICT, str(conflict), conflict.paths)
-        except Refused as refusal:
-            code = client.BUSY if isinstance(refusal, Busy) else client.REFUSED
-            await self._fail(code, str(refusal))
+        except (Refused, AnswerNeeded) as error:
+            await self._fail(**describe_error(error))
+        except (TypeError, ValueError) as error:  # Unknown parameters, or a result that is no JSON.
+            await self._fail(client.REFUSED, f"{method} failed: {error}")
 
     async def _dispatch(self, method: str, params: dict[str, Any]) -> object:
         if method == "hold":

@@ -12,6 +12,7 @@ from anyio.abc import SocketListener, SocketStream
 from cliworker.home import Home
 from cliworker.host import Host
 from cliworker.log import log
+from cliworker.model.errors import Refused
 from cliworker.process.tree import adopt_orphans
 from cliworker.runtime.recovery import service_died
 from cliworker.service.connection import Connection
@@ -20,12 +21,16 @@ from cliworker.service.lifetime import Lifetime
 from cliworker.service.logs import log_to
 
 _LAST_WORDS_SECONDS = 0.05
+_ACCEPT_PAUSE_SECONDS = 0.2
 
 
 def serve(home: Home, endpoint: Endpoint, on_ready: Callable[[], None]) -> None:
     log_to(Path(home.state))
     try:
         anyio.run(_serve, home, endpoint, on_ready)
+    except Refused as refusal:
+        log().warning("the service cannot start", why=str(refusal))
+        raise
     except Exception:
         log().error("the service failed", exc_info=True)
         raise
@@ -37,10 +42,11 @@ async def _serve(home: Home, endpoint: Endpoint, on_ready: Callable[[], None]) -
     async with Host.open(home) as host, anyio.create_task_group() as tasks:
         lifetime = Lifetime(host)
 
-        async def handle(stream: SocketStream) -> None:
-            await Connection(stream, host, endpoint, lifetime).serve()
+        async def accept() -> None:
+            while True:
+                tasks.start_soon(Connection(await _next(listener), host, endpoint, lifetime).serve)
 
-        tasks.start_soon(listener.serve, handle, tasks)
+        tasks.start_soon(accept)
         tasks.start_soon(lifetime.end_when_idle)
         tasks.start_soon(_end_on_signal, lifetime)
         gc.freeze()  # What was imported lasts as long as we do, and need never be scanned.
@@ -49,6 +55,14 @@ async def _serve(home: Home, endpoint: Endpoint, on_ready: Callable[[], None]) -
         await host.runtime.close(service_died)
         await anyio.sleep(_LAST_WORDS_SECONDS)  # Clients that wait on a run get its end.
         tasks.cancel_scope.cancel()
+
+
+async def _next(listener: SocketListener) -> SocketStream:
+    while True:
+        try:
+            return await listener.accept()
+        except OSError:  # Out of descriptors, most likely. The client waits in the backlog.
+            await anyio.sleep(_ACCEPT_PAUSE_SECONDS)
 
 
 async def _end_on_signal(lifetime: Lifetime) -> None:

@@ -22,6 +22,10 @@ class Notices:
             Notice.model_validate_json(data) for [data] in self._execute(query, (conversation,))
         ]
 
+    def of_job(self, conversation: str, job: str) -> list[int]:
+        query = "SELECT id FROM notices WHERE conversation = ? AND job = ?"
+        return [id for [id] in self._execute(query, (conversation, job))]
+
     def delete(self, id: int) -> bool:
         return self._execute("DELETE FROM notices WHERE id = ?", (id,)).rowcount > 0
 

@@ -25,8 +25,9 @@ class Records(Generic[T]):
         return {key: self._model.model_validate_json(data) for key, data in rows}
 
     def put(self, key: str, record: T) -> None:
-        row = (self._kind, key, record.model_dump_json())
-        self._execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", row)
+        """Raises `ValueError` for a record that would not read back, such as one with a NaN."""
+        self._model.model_validate_json(data := record.model_dump_json())
+        self._execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (self._kind, key, data))
 
     def delete(self, key: str) -> None:
         self._execute("DELETE FROM records WHERE kind = ? AND key = ?", (self._kind, key))
