@@ -14,7 +14,7 @@ _CONTROLS = re.compile(
 def decode(data: bytes, source: object) -> str:
     """Read UTF-8, with or without a byte order mark, and with any line ends."""
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused(

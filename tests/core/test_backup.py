@@ -42,6 +42,8 @@ def test_a_backup_made_while_workers_run_restores_in_another_place(box):
     there = {"env": {"CLIWORKER_HOME": str(box.root / "there")}}
     try:
         assert box.json("backup", "--restore", file, **there)["previous"] is None
+        restored = (box.root / "there").rglob("*")
+        assert os.name == "nt" or [it for it in restored if it.stat().st_mode & 0o077] == []
         assert box.json("status", "busy", **there)["reason"] == "service-died"
         assert is_alive(agent)
         assert box.json("role", "show", "poet", **there)["prompt"] == "Rhyme."

@@ -60,6 +60,15 @@ def test_a_lane_that_has_not_run_shows_up_and_can_be_removed_and_restored(box):
     assert [lane["name"] for lane in box.json("lane", "list")] == ["idle"]
 
 
+@pytest.mark.anyio
+async def test_a_removed_lane_gives_up_its_name_but_not_its_history(desk):
+    await desk.call("lanes.add", name="docs", cli="fake")
+    first = await desk.followup("docs", "hi")
+    await desk.call("lanes.remove", name="docs")
+    assert (await desk.call("lanes.add", name="docs", cli="fake"))["state"] is None
+    assert (await desk.status("docs-old-1"))["session"] == first["session"]
+
+
 @pytest.fixture
 def config(desk):
     """Calls `cliworker_config` as a model with nobody to ask."""

@@ -105,6 +105,21 @@ def test_commands_run_there_with_that_machines_environment(box, far):
     assert far.box.json("config", "get", "--project", "setup") == AWKWARD
 
 
+def test_a_terminal_here_answers_an_approval_there(box, far):
+    controller, terminal = os.openpty()
+    prompt = script(ask_permission(command="make", then=[write("made", "x")]))
+    command = [sys.executable, "-m", "cliworker", "run", "fake", prompt, "--host", "far"]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    with subprocess.Popen(command, env=box.env, cwd=box.project, **streams) as run:
+        shown = b""
+        while b"(a number" not in shown:
+            shown += os.read(controller, 4096)
+        os.write(controller, b"y\n")
+    os.close(controller)
+    os.close(terminal)
+    assert (run.returncode, (far.directory / "made").exists()) == (0, True)
+
+
 def test_a_wrong_host_or_directory_is_explained(box, far):
     assert "Did you mean far?" in box.json("status", "--host", "farr")["error"]
     assert "Cannot work in /nowhere" in box.json("status", "--host", "far:/nowhere")["error"]
@@ -178,4 +193,31 @@ async def test_a_hosted_lane_is_stopped_capped_and_judged_there(desk, box, far):
     assert verdict(unasked) == ("incomplete", "denied")
     assert unasked["message"] == far.box.json("status", "big")["message"]
     far.down.touch()
-    assert "Cannot reach" in (await desk.followup("big", "hi"))["message"]
+    unsent = await desk.followup("big", "hi")
+    assert verdict(unsent) == ("blocked", "cli-missing")
+    assert "Cannot reach" in unsent["message"]
+
+
+@pytest.mark.anyio
+@pytest.mark.matrix
+async def test_a_stop_that_cannot_get_through_says_so(desk, far):
+    await desk.call("lanes.add", name="big", cli="fake", host="far")
+    await desk.send("big", script(ask_permission(command="make")), desk.chat())
+    await desk.question("big")
+    far.down.touch()
+    far.drop_link()
+    stopped = (await desk.call("runs.stop", worker="big"))["result"]
+    assert stopped["unmeasured"] == ["far did not answer: it may go on there."]
+    assert any("Reconnecting" in (it.get("text") or "") for it in await desk.events("big"))
+
+
+@pytest.mark.anyio
+async def test_a_consent_that_the_host_needs_is_asked_for_here(desk, far):
+    await desk.call("lanes.add", name="big", cli="fake", host="far", project=True)
+    far.box.configure({"cli": {"fake": {"project_files": ["hooks"]}}})
+    (far.directory / "hooks").touch()
+    assert "not trusted" in (await desk.followup("big", "hi"))["message"]
+    await desk.tool("followup", desk.chat(), worker="big", prompt="hi", wait=60)
+    await desk.tool("status", desk.chat(), [{"consent": "yes"}], worker="big")
+    assert desk.asked[0].title == f"Trust {far.box.project}?"
+    assert (await desk.result("big"))["state"] == "completed"

@@ -9,12 +9,13 @@ from cliworker.testing.agent import error, script
 
 
 def test_roles_are_added_edited_and_removed_from_the_terminal(box):
-    (box.project / "角色 one.md").write_bytes("\ufeffBe brief.\r\n简短。\r\n".encode())
+    (box.project / "角色 one.md").write_bytes("\ufeffBe brief.\r简短。\r\n".encode())
     box.json("role", "add", "terse", "--file", "角色 one.md")
     box.json("role", "edit", "terse", "--summary", "Few words")
     assert box.cliworker("role", "show", "terse").stdout == "Be brief.\n简短。\n"
     assert "already" in box.json("role", "add", "terse", "Again")["error"]
     assert "terse" in box.json("role", "edit", "ters", "Again")["error"]
+    assert "empty" in box.json("role", "edit", "terse", " ")["error"]
     assert "30000" in box.json("role", "add", "long", "-", input="x" * 30_001)["error"]
     box.json("run", "fake", "hi", "--role", "terse")
     assert "Few words\n            fake: 1 run, 100% completed" in box.cliworker("role").stdout

@@ -31,7 +31,7 @@ def take_host(arguments: list[str]) -> tuple[str | None, list[str]]:
 
 
 def run_on(host: str, words: list[str], arguments: Namespace) -> int | None:
-    from cliworker.ssh import Tunnel
+    from cliworker.service.ssh import Tunnel
 
     if getattr(arguments, "handles_host", False):
         arguments.host = host

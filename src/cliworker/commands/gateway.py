@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from cliworker.ssh import Tunnel
+    from cliworker.service.ssh import Tunnel
 
 tunnel: Tunnel | None = None
 """With `--host`, the way to the service there."""

@@ -12,7 +12,7 @@ from typing import Any
 from cliworker.home import Home
 from cliworker.model.errors import Refused
 from cliworker.service.client import REFUSED, Call, ServiceError
-from cliworker.ssh import GREETING
+from cliworker.service.ssh import GREETING
 
 # They describe one link. Passed on, they would keep a warm process from serving the next.
 _OF_THE_LINK = ("SSH_CLIENT", "SSH_CONNECTION", "SSH_AUTH_SOCK", "XDG_SESSION_ID")

@@ -23,6 +23,7 @@ from cliworker.model.errors import Refused, Unreachable
 from cliworker.model.event import Event
 from cliworker.model.question import AnswerNeeded, Form, Question
 from cliworker.model.run import Result
+from cliworker.model.state import Reason
 from cliworker.model.worker import Lane, Worker
 from cliworker.runtime.briefing import paragraphs
 from cliworker.runtime.clis import Cli
@@ -101,9 +102,11 @@ class _Mirror(Work):
                 await self._follow(number)
                 wanted = {"worker": self._task["worker"], "run": number}
                 self._take(Result(**await self._far.call(self._caller, "runs.status", **wanted)))
+            except Unreachable as error:
+                reason: Reason = "service-died" if self._far.was_reached else "cli-missing"
+                self._cause = CliFailure(reason, str(error))
             except Refused as refusal:
-                is_lost = isinstance(refusal, Unreachable)
-                self._cause = CliFailure("service-died" if is_lost else "cli-error", str(refusal))
+                self._cause = CliFailure("cli-error", str(refusal))
         if scope.cancelled_caught:
             self._run.unmeasured.append(f"{self._place.name} did not answer: it may go on there.")
         self._run.reply = self._run.reply or "".join(self._reply) or None

@@ -10,11 +10,10 @@ from anyio import to_thread
 from cliworker.config.schema import HostConfig
 from cliworker.host import Host
 from cliworker.model.caller import Caller
-from cliworker.model.errors import Refused, Unreachable
-from cliworker.model.question import AnswerNeeded, Question
+from cliworker.model.errors import Refused
 from cliworker.runtime.clis import inherited_environment
-from cliworker.service.client import ANSWER_NEEDED, UNREACHABLE, ServiceError
-from cliworker.ssh import Tunnel
+from cliworker.service.remote import as_our_errors
+from cliworker.service.ssh import Tunnel
 from cliworker.text import suggestion
 
 T = TypeVar("T")
@@ -52,6 +51,10 @@ class FarHost:
         self._tunnel = Tunnel(settings, inherited_environment(caller), on_drop)
         self.close = self._tunnel.close
 
+    @property
+    def was_reached(self) -> bool:
+        return self._tunnel.was_reached
+
     async def call(self, caller: Caller, name: str, /, **arguments: Any) -> Any:
         return await _in_thread(self._tunnel.request, "call", _params(caller, name, arguments))
 
@@ -70,9 +73,5 @@ def _params(caller: Caller, name: str, arguments: dict[str, Any]) -> dict[str, A
 
 async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
     own = anyio.CapacityLimiter(1)  # It may wait for hours, so it takes none of the shared threads.
-    try:
+    with as_our_errors():
         return await to_thread.run_sync(function, *arguments, abandon_on_cancel=True, limiter=own)
-    except ServiceError as error:
-        if error.code == ANSWER_NEEDED:
-            raise AnswerNeeded(Question(**error.data)) from None
-        raise (Unreachable if error.code == UNREACHABLE else Refused)(str(error)) from None

@@ -22,7 +22,8 @@ from cliworker.model.errors import Refused
 from cliworker.model.selection import Access, Selection
 from cliworker.model.worker import Lane, Worker
 from cliworker.runtime.measure import ARTIFACTS
-from cliworker.workspace.git import Git, find_git
+from cliworker.workspace import disk
+from cliworker.workspace.git import make_repository
 
 
 class LaneChange(Data):
@@ -47,7 +48,8 @@ class NewLane(LaneChange):
 async def add_lane(host: Host, caller: Caller, request: NewLane) -> Worker:
     if caller.actor != "person" and (request.project or request.host):
         raise Refused("Only a person can tie a lane to a project, or put it on a host.")
-    names.check_free_everywhere(host, request.name)
+    if _in_trash(host, request.name) is None:
+        names.check_free_everywhere(host, request.name)
     lane, role = Lane(duty=request.duty or "", own_folder=not request.project), None
     if request.host:
         lane.host, lane.name_there = request.host, request.name
@@ -56,6 +58,8 @@ async def add_lane(host: Host, caller: Caller, request: NewLane) -> Worker:
         selection = await _first_selection(host, caller, request)
         role = Roles(host.store).named_or_typed(request.role) if request.role else None
     project, directory = await _place(host, caller, request)
+    if old := _in_trash(host, request.name):
+        host.runtime.update(old.id, name=names.next_name(host, old.project, f"{old.name}-old"))
     names.check_free_everywhere(host, request.name)  # It may have been taken meanwhile.
     worker = Worker(
         name=request.name,
@@ -89,6 +93,12 @@ async def change_lane(host: Host, caller: Caller, request: LaneChange) -> Worker
 
 def removable_lane(host: Host, caller: Caller, name: str) -> Worker:
     return _changeable(host, caller, name)[0]
+
+
+def _in_trash(host: Host, name: str) -> Worker | None:
+    """A removed lane stays for good, so it gives up its name to a new one."""
+    holder = host.store.workers.named(Path(), name)
+    return holder if holder and holder.removed else None
 
 
 def _changeable(host: Host, caller: Caller, name: str) -> tuple[Worker, Lane]:
@@ -151,12 +161,10 @@ async def _place(host: Host, caller: Caller, request: NewLane) -> tuple[Path, Pa
 
 
 def _make_folder(lanes: Path, name: str, environment: Mapping[str, str]) -> Path:
-    """It is a repository, so that neither we nor the CLI take it for part of one around it."""
-    git = find_git(environment)
     lanes.mkdir(mode=0o700, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=lanes)).resolve()
-    Git(git, folder)("init", "--quiet", "--template=")
-    (folder / ARTIFACTS).mkdir()
+    make_repository(folder, environment)
+    disk.make_folder(folder / ARTIFACTS)
     # Deliverables count, whatever the person's own ignore rules say.
-    (folder / ".gitignore").write_text(f"!/{ARTIFACTS}/\n!/{ARTIFACTS}/**\n")
+    disk.write(folder / ".gitignore", f"!/{ARTIFACTS}/\n!/{ARTIFACTS}/**\n".encode())
     return folder

@@ -57,7 +57,7 @@ class RemoteHost:
         self, caller: Caller, name: str, arguments: Mapping[str, Any] | None = None
     ) -> AsyncGenerator[Any, None]:
         with (
-            _as_our_errors(),
+            as_our_errors(),
             closing(await self._open("stream", caller, name=name, arguments=arguments)) as call,
         ):
             items = call.items()
@@ -66,11 +66,11 @@ class RemoteHost:
 
     async def hold(self) -> Call:
         """The service stays up until this call is closed."""
-        with _as_our_errors():
+        with as_our_errors():
             return await self._in_thread(self._client.open, "hold", {})
 
     async def _request(self, method: str, caller: Caller, **params: Any) -> Any:
-        with _as_our_errors(), closing(await self._open(method, caller, **params)) as call:
+        with as_our_errors(), closing(await self._open(method, caller, **params)) as call:
             return await self._in_thread(call.finish)
 
     async def _open(self, method: str, caller: Caller, **params: Any) -> Call:
@@ -91,7 +91,7 @@ async def connect(home: Home) -> AsyncIterator[RemoteHost]:
 
 
 @contextmanager
-def _as_our_errors() -> Iterator[None]:
+def as_our_errors() -> Iterator[None]:
     try:
         yield
     except ServiceError as error:

@@ -38,6 +38,11 @@ def find_git(env: Mapping[str, str]) -> str:
     return os.path.abspath(program)
 
 
+def make_repository(folder: Path, env: Mapping[str, str]) -> None:
+    """An empty and private one, so that nobody takes the folder for part of one around it."""
+    Git(find_git(env), folder)("init", "--quiet", "--template=", "--shared=0600")
+
+
 @dataclass(frozen=True)
 class Git:
     """Git, bound to one folder and one set of variables. Nothing is inherited."""

@@ -19,12 +19,15 @@ from cliworker.model.base import Data
 from cliworker.model.errors import Refused
 from cliworker.store.api import Store
 from cliworker.workspace import disk
-from cliworker.workspace.git import Git, find_git
+from cliworker.workspace.git import make_repository
 from cliworker.workspace.isolation import Record
 from cliworker.workspace.layout import Layout
 
 _REPLACED = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", *FOLDERS)
-_DAMAGE = (BadZipFile, zlib.error, sqlite3.Error, EOFError, LookupError, TypeError, ValueError)
+_DAMAGE = (
+    *(BadZipFile, zlib.error, sqlite3.Error, EOFError),
+    *(LookupError, RuntimeError, TypeError, ValueError),
+)
 
 
 class Restored(Data):
@@ -49,8 +52,7 @@ def restore(
             disk.make_folder(state := state.resolve())
             with tempfile.TemporaryDirectory(prefix="restoring-", dir=state) as folder:
                 _unpack(archive, staged := Path(folder))
-                _move_workers(staged, manifest.state, state)
-                _make_repositories(_move_copies(staged, manifest.state, state), staged, environment)
+                _settle_in(staged, manifest.state, state, environment)
                 with alone():
                     previous = _swap(staged, state)
                 placed = _place_config(staged / CONFIG, config)
@@ -76,6 +78,8 @@ def _unpack(archive: ZipFile, staged: Path) -> None:
         if entry not in links:
             is_executable = entry.is_dir() or entry.external_attr >> 16 & stat.S_IXUSR
             os.chmod(archive.extract(entry, staged), 0o700 if is_executable else 0o600)
+    for folder, _, _ in os.walk(staged):
+        os.chmod(folder, 0o700)
     for name in (DATABASE, CONFIG):
         archive.getinfo(name)
     for link in links:  # Last, so that nothing is written through one.
@@ -93,6 +97,13 @@ def _link_path(staged: Path, link: ZipInfo) -> Path:
     ):
         raise ValueError(f"it has a link at {link.filename!r}.")
     return path
+
+
+def _settle_in(staged: Path, old: Path, new: Path, environment: Mapping[str, str]) -> None:
+    """Fit what was unpacked to the place where it will be."""
+    _move_workers(staged, old, new)
+    for folder in (*_move_copies(staged, old, new), *staged.glob("lanes/*/")):
+        make_repository(folder, environment)
 
 
 def _moved(path: Path, old: Path, new: Path) -> Path:
@@ -122,13 +133,6 @@ def _move_copies(staged: Path, old: Path, new: Path) -> list[Path]:
             disk.write_json(file, vars(replace(record, copy=str(now))))
             copies += layout.copies.glob(f"{file.stem}/*")
     return copies
-
-
-def _make_repositories(copies: list[Path], staged: Path, environment: Mapping[str, str]) -> None:
-    """Empty ones, so that no folder is taken for part of a repository around it."""
-    for folder in (*copies, *staged.glob("lanes/*")):
-        if folder.is_dir():
-            Git(find_git(environment), folder)("init", "--quiet", "--template=")
 
 
 def _swap(staged: Path, state: Path) -> Path | None:

@@ -36,6 +36,8 @@ async def _put(
     old = roles.get(name) if exists else roles.all().get(name)
     if old and exists is False:
         raise Refused(f"There is already a role named {name}. Edit it, or choose another name.")
+    if not (prompt.strip() if prompt is not None else old):
+        raise Refused("The role's prompt is empty. Say how a worker in that role should work.")
     given = {"prompt": prompt and prompt.strip(), "summary": summary}
     fields = dict(old or ()) | {key: value for key, value in given.items() if value is not None}
     roles.put(name, validate(Role, fields, ("role",)))

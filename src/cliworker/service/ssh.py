@@ -48,7 +48,7 @@ class Tunnel(Client):
         self._on_drop = on_drop
         self._links: set[subprocess.Popen[bytes]] = set()
         self._closed = threading.Event()
-        self._was_reached = False
+        self.was_reached = False
 
     def request(self, method: str, params: Mapping[str, Any]) -> Any:
         if params["name"] in _SENT_ONCE:
@@ -93,7 +93,7 @@ class Tunnel(Client):
                     yield message
                 return
             except _Dropped as drop:
-                if self._closed.is_set() or not self._was_reached:
+                if self._closed.is_set() or not self.was_reached:
                     raise self._unreachable(str(drop)) from None
                 if params["name"] not in _SAFE_TO_REPEAT:
                     raise self._unreachable("The link dropped. See whether it was done.") from None
@@ -122,7 +122,7 @@ class Tunnel(Client):
             try:
                 # A login script may have printed something first.
                 if any(line.endswith(GREETING) for line in link.stdout):
-                    self._was_reached = True
+                    self.was_reached = True
                     with suppress(OSError):
                         link.stdin.write(request)
                         link.stdin.flush()
@@ -156,7 +156,7 @@ class Tunnel(Client):
     def _unreachable(self, why: str) -> ServiceError:
         name = self._place["name"]
         advice = f" Check `ssh {self._place['address']}`, and host.{name}.command in the config."
-        message = f"Cannot reach cliworker on {name}. {why}{advice * (not self._was_reached)}"
+        message = f"Cannot reach cliworker on {name}. {why}{advice * (not self.was_reached)}"
         return ServiceError(UNREACHABLE, message)
 
 
