@@ -1,11 +1,13 @@
 """What is particular to Claude Code, on the real binary."""
 
 import json
+import os
 import shlex
 import sys
 import threading
 import time
 
+import psutil
 import pytest
 
 from cliworker.testing.conformance import ended, refused
@@ -237,3 +239,48 @@ def test_doctor_names_the_account_and_never_the_key(rig):
     [entry] = [it for it in report["clis"] if it["cli"] == "claude"]
     assert '"api-key"' in json.dumps(entry)
     assert rig.subject.KEY not in json.dumps(report)
+
+
+@pytest.mark.matrix
+def test_a_lane_delivers_from_its_own_folder_and_remembers(rig):
+    folder = rig.box.json("lane", "add", "docs", "claude", "--duty", "Manuals")["directory"]
+    written = rig.script(rig.subject.write(f"{folder}/out/a.md", "A"), Say("Done."))
+    assert ended(rig.followup("docs", written), "completed")["artifacts"] == [f"{folder}/out/a.md"]
+    rig.stop_service()
+    by_shell = rig.script(rig.subject.shell("echo B > out/b.md"), Say("Done."))
+    result = ended(rig.followup("docs", by_shell, cwd=rig.outside), "completed")
+    assert [change["path"] for change in result["changes"]] == ["out/b.md"]
+    assert written in rig.request(by_shell).text
+
+
+@pytest.mark.matrix
+def test_a_worker_stays_with_its_account_and_status_shows_the_windows(rig, tmp_path):
+    window = {"status": "allowed", "7d-utilization": 0.4, "7d-reset": int(time.time()) + 3600}
+    rig.model.headers = {f"anthropic-ratelimit-unified-{k}": str(v) for k, v in window.items()}
+    try:
+        worker = ended(rig.run(rig.script(), env=logged_in(tmp_path, "cy")), "completed")["worker"]
+    finally:
+        rig.model.headers = {}
+    assert "40%, resets" in rig.succeed("status", worker)
+    moved = logged_in(tmp_path, "di")
+    ended(rig.followup(worker, rig.script(), env=moved), "blocked", "account-changed")
+    ended(rig.followup(worker, rig.script(), "--new-session", env=moved), "completed")
+
+
+@pytest.mark.matrix
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_open_starts_claude_code_on_the_session_and_holds_the_worker(rig):
+    result = ended(rig.run(rig.script()), "completed")
+    controller, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    command = [sys.executable, "-m", "cliworker", "open", result["worker"]]
+    with psutil.Popen(command, env=rig.box.env, cwd=rig.box.project, **streams) as opened:
+        [claude] = wait_until(opened.children)
+        try:
+            wait_until(lambda: claude.cmdline()[-2:] == ["--resume", result["session"]])
+            assert "held" in refused(rig.box.cliworker("followup", result["worker"], "Hi."))
+        finally:
+            claude.kill()
+    os.close(controller)
+    os.close(terminal)
+    ended(rig.followup(result["worker"], rig.script()), "completed")

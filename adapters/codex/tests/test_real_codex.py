@@ -13,6 +13,7 @@ import psutil
 import pytest
 import tomlkit
 
+from cliworker.home import Home as OurHome
 from cliworker.testing.conformance import ended, refused
 from cliworker.testing.model import Call, Say, UsageLimit
 from cliworker_codex import Codex
@@ -230,3 +231,58 @@ def test_doctor_names_the_account_and_never_the_key(rig, on_account):
     [entry] = [it for it in report["clis"] if it["cli"] == "codex"]
     assert "ada@example.invalid" in json.dumps(entry)
     assert rig.subject.KEY not in json.dumps(report)
+
+
+@pytest.mark.matrix
+def test_a_lane_delivers_from_its_own_folder_and_remembers(rig):
+    lane = rig.box.json("lane", "add", "docs", "codex", "--duty", "Manuals")
+    out = Path(lane["directory"], "out")
+    first = rig.script(rig.subject.write(out / "a.md", "A"), Say("Done."))
+    began = ended(rig.followup("docs", first), "completed")
+    assert began["artifacts"] == [str(out / "a.md")]
+    rig.stop_service()
+    second = rig.script(rig.subject.shell("echo B > out/b.md"), Say("Done."))
+    again = ended(rig.followup("docs", second, cwd=rig.outside), "completed")
+    assert (again["session"], again["artifacts"]) == (began["session"], [str(out / "b.md")])
+    assert rig.request(second).text.count("Manuals") == 1
+
+
+@pytest.mark.matrix
+def test_a_worker_follows_a_refreshed_token_but_not_another_account(rig, on_account):
+    rig.model.route("/wham/usage", {"plan_type": "plus"})
+    worker = ended(rig.run(rig.script(), env=on_account(login("cy"))), "completed")["worker"]
+    ended(rig.followup(worker, rig.script(), env=on_account(login("cy", "new"))), "completed")
+    prompt = rig.script()
+    ended(rig.followup(worker, prompt, env=on_account(login("di"))), "blocked", "account-changed")
+    assert not any(prompt in request.text for request in rig.model.requests)
+
+
+@pytest.mark.matrix
+def test_usage_headers_show_in_status_and_credits_need_a_yes_and_are_counted(rig, on_account):
+    def report(balance):
+        window = {"used-percent": 100, "window-minutes": 300, "reset-at": int(time.time()) + 3600}
+        credits = {"has-credits": "true", "unlimited": "false", "balance": balance}
+        rig.model.headers = {
+            **{f"x-codex-primary-{key}": str(value) for key, value in window.items()},
+            **{f"x-codex-credits-{key}": value for key, value in credits.items()},
+        }
+
+    rig.model.route("/wham/usage", {"plan_type": "plus"})
+    env, asked = on_account(login("eve")), []
+    try:
+        report("10")
+        worker = ended(rig.run(rig.script(), env=env), "completed")["worker"]
+        assert "codex usage: 5h 100%, resets" in rig.succeed("status")
+        assert "100% used" in refused(rig.box.cliworker("followup", worker, "Hi.", env=env))
+        report("7.5")
+        caller = {"directory": str(rig.box.project), "environment": rig.box.env | env}
+        call = {"name": "runs.followup", "arguments": {"worker": worker, "prompt": rig.script()}}
+        OurHome.at(str(rig.box.cliworker_home)).client().request_asking(
+            "call",
+            {"caller": caller | {"can_ask": True}, **call},
+            lambda question: asked.append(question["title"]) or {"consent": "yes"},
+        )
+        assert ended(rig.wait(worker), "completed")["usage"]["credits"] == 2.5
+    finally:
+        rig.model.headers = {}
+    assert ["credits" in title for title in asked] == [False, True]
