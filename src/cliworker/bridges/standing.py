@@ -1,4 +1,4 @@
-"""Calls that stay open for as long as a bridge does. Standard library only."""
+"""Calls that stay open for as long as a bridge does."""
 
 import os
 import threading
@@ -6,7 +6,12 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cliworker.service.client import ENDPOINT, REFUSED, UNREACHABLE, Call, Client, ServiceError
+from cliworker.model.errors import Refused
+from cliworker.service.client import ENDPOINT, UNREACHABLE, Call, Client, ServiceError
+
+Notice = dict[str, Any]
+Acknowledge = Callable[[], bool]
+"""Takes the notice out of the inbox. False if the conversation has meanwhile heard it."""
 
 _SETTLE_SECONDS = 1
 
@@ -63,18 +68,18 @@ class StandingCall:
                     self._on_item(item)
         except ServiceError as error:
             return error.code == UNREACHABLE
+        except (Refused, OSError):
+            pass
         return False
 
 
 def watch_inbox(
-    client: Client, caller: Mapping[str, Any], deliver: Callable[[dict[str, Any]], bool]
+    client: Client, caller: Mapping[str, Any], deliver: Callable[[Notice, Acknowledge], None]
 ) -> StandingCall:
     """If `deliver` fails, the watch lets go of the notice, which then rides on the next step."""
 
-    def on_notice(notice: dict[str, Any]) -> None:
-        if not deliver(notice):
-            raise ServiceError(REFUSED, "The harness cannot be woken.")
+    def on_notice(notice: Notice) -> None:
         done = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}
-        client.request("call", done)
+        deliver(notice, lambda: client.request("call", done))
 
     return StandingCall(client, "stream", {"caller": caller, "name": "inbox.watch"}, on_notice)

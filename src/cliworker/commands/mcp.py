@@ -32,7 +32,7 @@ def _mcp(arguments: Namespace) -> None:
         raise Refused(f"{directory} is not a folder. Give --directory the project's folder.")
     serve(
         Home.find(),
-        directory=os.path.abspath(directory),
+        directory=directory,
         read_only=arguments.read_only,
         can_ask=not arguments.unattended,
     )

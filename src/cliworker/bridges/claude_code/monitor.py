@@ -1,17 +1,24 @@
 """The plugin's monitor. Each line that it prints starts a turn in an idle Claude Code."""
 
 import os
+import re
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
-from typing import Any
 
 import psutil
 
 from cliworker.bridges.claude_code.doorbell import Doorbell
-from cliworker.bridges.standing import watch_inbox
+from cliworker.bridges.standing import Acknowledge, Notice, watch_inbox
 from cliworker.home import Home
+
+# Claude Code cuts a line at 500 characters and an event at 3,000. It joins lines that come close
+# together into one event, and drops events that keep coming faster than one in two seconds.
+_LINE_CHARS = 450
+_EVENT_CHARS = 2600
+_PAUSE_SECONDS = 2
 
 
 def main(home: Home) -> None:
@@ -36,9 +43,16 @@ def _follow_conversations(home: Home, bell: Doorbell) -> None:
         watch.close()
 
 
-def _announce(notice: dict[str, Any]) -> bool:
-    try:
-        os.write(sys.stdout.fileno(), notice["text"].encode() + b"\n")
-    except OSError:
-        return False
-    return True
+def _announce(notice: Notice, acknowledge: Acknowledge) -> None:
+    if acknowledge():
+        sys.stdout.buffer.write(as_event(notice["text"]).encode())
+        sys.stdout.flush()
+        time.sleep(_PAUSE_SECONDS)
+
+
+def as_event(text: str) -> str:
+    """The last line, which marks the worker's words as data, is never the part that is cut."""
+    if len(text) > _EVENT_CHARS:
+        body, _, last = text.rpartition("\n")
+        text = f"{body[:_EVENT_CHARS]}… cliworker_status has the rest.\n{last}"
+    return "".join(f"{line}\n" for line in re.findall(f".{{1,{_LINE_CHARS}}}", text))

@@ -26,7 +26,7 @@ class ClaudeCode(Parent):
             read_only=note.get("permission_mode") == "plan",
             can_ask=self._is_attended(note),
         )
-        return Origin(caller, takes_notices=not note.get("agent_id"))
+        return Origin(caller, takes_notices=not note.get("agent_id"), clips_messages=True)
 
     def _is_attended(self, note: Mapping[str, Any]) -> bool:
         """`claude -p` declares elicitation too, and then cancels every form."""

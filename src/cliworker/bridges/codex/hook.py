@@ -1,10 +1,11 @@
-"""Codex's hooks."""
+"""Codex's prompt hook."""
 
 from __future__ import annotations
 
+from zlib import crc32
+
 from cliworker.bridges.plugin.hook import instructions
 from cliworker.bridges.plugin.notes import Notes
-from cliworker.bridges.plugin.starting import Starting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,15 +24,15 @@ class Details:
         self.notes = Notes(home, "codex-details")
 
     def keep(self, chat: str, headline: str, text: str) -> None:
-        self.notes.put(f"{chat}-{headline}", text.removeprefix(headline).strip())
+        self.notes.put(_key(chat, headline), text.removeprefix(headline).strip())
 
     def claim(self, chat: str, prompt: str) -> str | None:
-        details: str | None = self.notes.pop(f"{chat}-{prompt[:200]}")
+        details: str | None = self.notes.pop(_key(chat, prompt))
         return details
 
 
-def _session_start(home: Home, event: Event) -> None:
-    Starting(home).wait()
+def _key(chat: str, message: str) -> str:
+    return f"{chat}-{crc32(message.encode(errors='replace')):x}"
 
 
 def _prompt(home: Home, event: Event) -> str | None:
@@ -39,4 +40,4 @@ def _prompt(home: Home, event: Event) -> str | None:
     return details or instructions(home, "codex", event)
 
 
-HANDLERS: dict[str, Handler] = {"SessionStart": _session_start, "UserPromptSubmit": _prompt}
+HANDLERS: dict[str, Handler] = {"UserPromptSubmit": _prompt}

@@ -28,7 +28,7 @@ _SERVER = {
     "tool_timeout_sec": 25 * 60 * 60,  # Longer than any wait.
 }
 _REINSTALL = "Run `cliworker install codex`."
-_TRUST = "Its hooks are not trusted, so nothing routes. Trust them under /hooks in Codex."
+_TRUST = "Its prompt hook is not trusted, so nothing routes. Trust it under /hooks in Codex."
 
 
 def install(home: Home) -> str:
@@ -39,8 +39,14 @@ def install(home: Home) -> str:
     program.run(codex, "plugin", "marketplace", "add", str(folder.path))
     program.run(codex, "plugin", "add", PLUGIN)
     trusted = anyio.run(trust_hooks, codex, PLUGIN)
-    done = 'Its two hooks are marked as trusted. Restart Codex, and say "Ask Claude to ...".'
-    return f"The plugin is in {folder.path}. {done if trusted else _TRUST}"
+    grace = Settings().extend_grace()
+    sentences = [
+        f"The plugin is in {folder.path}.",
+        "Its prompt hook is marked as trusted." if trusted else _TRUST,
+        grace and f"Codex's config now has {grace}, so that its first request has the tools.",
+        'Restart Codex, and say "Ask Claude to ...".',
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def uninstall(home: Home) -> bool:
@@ -52,6 +58,8 @@ def uninstall(home: Home) -> bool:
 def check(home: Home) -> Check:
     folder = _folder(home)
     if folder.record() is None:
+        if _cache().is_dir():
+            return Check("broken", f"{folder.path} is missing. {_REINSTALL}")
         return Check("not-installed", _REINSTALL)
     settings = Settings()
     found = folder.check(_documents(folder, home, settings))
@@ -62,9 +70,7 @@ def check(home: Home) -> Check:
 def _problem(settings: Settings) -> str | None:
     if not (settings.is_enabled() and _cache().is_dir()):
         return f"Codex does not have it enabled. {_REINSTALL}"
-    return _features_problem(settings) or (
-        _TRUST if settings.trusted_hooks() < len(HANDLERS) else None
-    )
+    return _features_problem(settings) or (None if settings.trusts_hook() else _TRUST)
 
 
 def _features_problem(settings: Settings) -> str | None:
@@ -94,7 +100,7 @@ def _find_codex(home: Home) -> list[str]:
 
 def _documents(folder: PluginFolder, home: Home, settings: Settings) -> dict[str, object]:
     python, *arguments = folder.command("mcp")
-    variables = forwarded(home, settings.document, _forwarded_before(folder))
+    variables = forwarded(home, settings.provider_variables(), _forwarded_before(folder))
     server = {"command": python, "args": arguments, "env_vars": variables, **_SERVER}
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     offer = {"name": MANIFEST["name"], "source": "./plugin"}

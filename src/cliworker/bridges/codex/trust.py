@@ -1,6 +1,6 @@
-"""Trusting our own hooks, by the two calls that Codex's review dialog makes.
+"""Trusting our own hook, by the two calls that Codex's review dialog makes.
 
-Until then `codex exec` skips them without a word. Codex computes the hashes, over the hook and the
+Until then `codex exec` skips it without a word. Codex computes the hashes, over the hook and the
 whole plugin, and asks again if either changes.
 """
 
@@ -39,9 +39,9 @@ async def _trust(server: "_AppServer", plugin: str) -> bool:
     listed = await server.call("hooks/list")
     hooks = [hook for each in listed["data"] for hook in each["hooks"]]
     ours = [hook for hook in hooks if hook.get("pluginId") == plugin]
-    if ours:
-        state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in ours}
-        edit = {"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": state}
+    for hook in ours:
+        key = f'hooks.state."{hook["key"]}".trusted_hash'
+        edit = {"keyPath": key, "mergeStrategy": "replace", "value": hook["currentHash"]}
         await server.call("config/batchWrite", edits=[edit])
     return bool(ours)
 

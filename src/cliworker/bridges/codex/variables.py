@@ -1,10 +1,9 @@
 """Which variables Codex is to pass on. It gives an MCP server only those that are named."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
 from cliworker.config.file import ConfigFile
 from cliworker.home import Home
@@ -26,9 +25,9 @@ _ALWAYS = (
 )
 
 
-def forwarded(home: Home, codex_config: Mapping[str, Any], earlier: Iterable[str]) -> list[str]:
+def forwarded(home: Home, of_providers: Iterable[str], earlier: Iterable[str]) -> list[str]:
     """Codex takes no patterns, so those stand for what is set now or was at an earlier install."""
-    wanted = {*_ALWAYS, *_of_adapters(home), *_of_providers(codex_config)}
+    wanted = {*_ALWAYS, *_of_adapters(home), *of_providers}
     patterns = {name for name in wanted if "*" in name}
     seen = {*os.environ, *earlier}
     matched = {name for name in seen if any(fnmatchcase(name, each) for each in patterns)}
@@ -39,10 +38,3 @@ def _of_adapters(home: Home) -> list[str]:
     plugins = Plugins()
     plugins.load(ConfigFile(Path(home.config)).last_good())
     return [name for adapter in plugins.adapters.values() for name in adapter.variables]
-
-
-def _of_providers(codex_config: Mapping[str, Any]) -> list[str]:
-    """Codex as a worker needs the keys of the person's own model providers."""
-    providers = codex_config.get("model_providers", {}).values()
-    headers = [name for each in providers for name in each.get("env_http_headers", {}).values()]
-    return [*headers, *(each["env_key"] for each in providers if "env_key" in each)]

@@ -4,14 +4,13 @@ import os
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from cliworker.bridges.codex import program
 from cliworker.bridges.codex.hook import Details
 from cliworker.bridges.plugin.notes import Notes
-from cliworker.bridges.standing import StandingCall, watch_inbox
+from cliworker.bridges.standing import Acknowledge, Notice, StandingCall, watch_inbox
 from cliworker.home import Home
 from cliworker.model.errors import Refused
 
@@ -32,7 +31,8 @@ class Waker:
             self._open(chat)
 
     def watch(self, chat: str) -> None:
-        self._awaited.put(chat, str(program.codex_home()))
+        with suppress(OSError):  # It only carries the watch across a restart.
+            self._awaited.put(chat, str(program.codex_home()))
         if chat in self._watches:
             self._watches[chat].renew()
         else:
@@ -42,15 +42,15 @@ class Waker:
         caller = {"directory": self._home.state, "harness": "codex", "chat": chat}
         self._watches[chat] = watch_inbox(self._home.client(), caller, partial(self._queue, chat))
 
-    def _queue(self, chat: str, notice: dict[str, Any]) -> bool:
+    def _queue(self, chat: str, notice: Notice, acknowledge: Acknowledge) -> None:
         headline = notice["headline"]
         try:
             self._details.keep(chat, headline, notice["text"])
             program.run([_our_codex()], "queue", f"--thread={chat}", f"--message={headline}")
-        except (Refused, OSError):
+        except Refused:  # The thread may have been deleted.
             self._awaited.pop(chat)
-            return False
-        return True
+            raise
+        acknowledge()
 
 
 def _our_codex() -> str:

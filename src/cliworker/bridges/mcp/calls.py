@@ -1,7 +1,7 @@
 """One tool call, through however many questions it raises."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp import types
@@ -17,6 +17,7 @@ from cliworker.model.errors import Refused
 from cliworker.model.question import AnswerNeeded, Question
 
 Context = ServerRequestContext[Any]
+Form = types.ElicitRequestFormParams
 Result = types.CallToolResult | types.InputRequiredResult
 
 _ROUNDS = 9
@@ -67,17 +68,15 @@ class Calls:
                 return await self._finish(origin, reply)
             if len(caller.answers) >= _ROUNDS:
                 return _result([_ASK_AGAIN])
+            form = forms.form(question, clips_messages=origin.clips_messages)
             if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
-                return self._pause(origin, question)
-            await self._settle(caller, question, await _elicit(context, question))
+                return self._pause(_Paused(origin, question), form)
+            await self._settle(caller, question, await _elicit(context, form))
 
-    def _pause(self, origin: Origin, question: Question) -> types.InputRequiredResult:
+    def _pause(self, paused: _Paused, form: Form) -> types.InputRequiredResult:
         state = secrets.token_hex(16)
-        self._paused[state] = _Paused(origin, question)
-        form = types.ElicitRequestFormParams(
-            message=forms.message(question), requested_schema=forms.schema(question)
-        )
-        requests: types.InputRequests = {question.id: types.ElicitRequest(params=form)}
+        self._paused[state] = paused
+        requests: types.InputRequests = {paused.question.id: types.ElicitRequest(params=form)}
         return types.InputRequiredResult(input_requests=requests, request_state=state)
 
     async def _settle(self, caller: Caller, question: Question, given: types.ElicitResult) -> None:
@@ -99,7 +98,7 @@ def _begin(parent: Parent, context: Context) -> Origin:
     origin = parent.origin(context.meta or {})
     can_ask = origin.caller.can_ask and _shows_forms(context.session.client_capabilities)
     caller = origin.caller.model_copy(update={"can_ask": can_ask, "answers": []})
-    return Origin(caller, origin.takes_notices)
+    return replace(origin, caller=caller)
 
 
 def _shows_forms(capabilities: types.ClientCapabilities | None) -> bool:
@@ -108,10 +107,10 @@ def _shows_forms(capabilities: types.ClientCapabilities | None) -> bool:
     return elicitation is not None and (elicitation.form is not None or elicitation.url is None)
 
 
-async def _elicit(context: Context, question: Question) -> types.ElicitResult:
+async def _elicit(context: Context, form: Form) -> types.ElicitResult:
     try:
         return await context.session.elicit_form(
-            forms.message(question), forms.schema(question), context.request_id
+            form.message, form.requested_schema, context.request_id
         )
     except MCPError as error:
         advice = "They can answer a worker with `cliworker approve` or in `cliworker panel`."

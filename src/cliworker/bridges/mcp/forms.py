@@ -2,24 +2,25 @@
 
 from typing import Any
 
-from mcp.types import ElicitResult
+from mcp.types import ElicitRequestFormParams, ElicitResult
 
 from cliworker.model.question import Answer, Field, Option, Question
 from cliworker.text import printable
 
 _TYPED = "{}_typed"
+_DESCRIPTION_CHARS = 800
 
 
-def message(question: Question) -> str:
-    return printable("\n\n".join(filter(None, [question.title, question.detail])))
-
-
-def schema(question: Question) -> dict[str, Any]:
-    properties: dict[str, Any] = {}
-    for field in question.fields:
-        properties |= _properties(field, suggest=question.kind == "selection")
-    required = [field.id for field in question.fields if not (field.options and field.takes_text)]
-    return {"type": "object", "properties": properties, "required": required}
+def form(question: Question, *, clips_messages: bool) -> ElicitRequestFormParams:
+    """Nobody should approve what they cannot see. A field's description is cut much later."""
+    title, detail, schema = printable(question.title), printable(question.detail), _schema(question)
+    if not (clips_messages and detail):
+        message = "\n\n".join(filter(None, [title, detail]))
+        return ElicitRequestFormParams(message=message, requested_schema=schema)
+    schema["properties"][question.fields[0].id]["description"] = detail
+    if len(detail) > _DESCRIPTION_CHARS:
+        title += "\nWhat follows may be cut. `cliworker panel` shows all of it."
+    return ElicitRequestFormParams(message=title, requested_schema=schema)
 
 
 def answer(question: Question, result: ElicitResult) -> Answer | None:
@@ -29,6 +30,14 @@ def answer(question: Question, result: ElicitResult) -> Answer | None:
     if result.action == "decline" and question.kind == "approval":
         return {"decision": "deny"}
     return None
+
+
+def _schema(question: Question) -> dict[str, Any]:
+    properties: dict[str, Any] = {}
+    for field in question.fields:
+        properties |= _properties(field, suggest=question.kind == "selection")
+    required = [field.id for field in question.fields if not (field.options and field.takes_text)]
+    return {"type": "object", "properties": properties, "required": required}
 
 
 def _properties(field: Field, *, suggest: bool) -> dict[str, Any]:

@@ -15,6 +15,8 @@ class Origin:
     caller: Caller
     takes_notices: bool = True
     """False for a subagent, which must not use up the news that its parent waits for."""
+    clips_messages: bool = False
+    """Its dialog shows only the start of a form's message."""
 
 
 class Parent:

@@ -1,7 +1,6 @@
 """The MCP server, on standard input and output."""
 
 import gc
-from collections.abc import Callable
 from itertools import count
 
 import anyio
@@ -30,13 +29,10 @@ _HEARTBEAT_SECONDS = 15
 
 
 class Bridge:
-    def __init__(
-        self, home: Home, base: Caller, hold: StandingCall, on_listed: Callable[[], None]
-    ) -> None:
+    def __init__(self, home: Home, base: Caller, hold: StandingCall) -> None:
         self._home = home
         self._base = base
         self._hold = hold
-        self._on_listed = on_listed
         self._host = RemoteHost(home.client())
         self._calls = Calls(self._host)
         self._parent: Parent | None = None
@@ -60,8 +56,6 @@ class Bridge:
             tools = await self._host.tools(self._meet(context).base)
         except Refused as refusal:
             raise MCPError(types.INTERNAL_ERROR, str(refusal)) from None
-        finally:
-            self._on_listed()
         return types.ListToolsResult(tools=[_describe(tool) for tool in tools])
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> Result:

@@ -91,13 +91,13 @@ class PluginFolder:
 
 def hooks(run: Mapping[str, object], events: Mapping[str, str | None]) -> dict[str, object]:
     """A hooks.json. `events` gives each event's matcher."""
+    # The hook's own limit comes first, because it puts no error on the screen.
+    hook = {"type": "command", **run, "timeout": PATIENCE_SECONDS * 3}
 
-    def group(event: str, matcher: str | None) -> dict[str, object]:
-        # Our own limit comes first, because it ends the hook without an error on the screen.
-        hook = {"type": "command", **run, "timeout": PATIENCE_SECONDS[event] + 5}
+    def group(matcher: str | None) -> dict[str, object]:
         return {**({"matcher": matcher} if matcher else {}), "hooks": [hook]}
 
-    return {"hooks": {event: [group(event, matcher)] for event, matcher in events.items()}}
+    return {"hooks": {event: [group(matcher)] for event, matcher in events.items()}}
 
 
 def _encode(document: object) -> bytes:

@@ -19,15 +19,15 @@ if TYPE_CHECKING:
     Handler = Callable[[Home, Event], str | None]
     """Returns text to add to the model's next request."""
 
-PATIENCE_SECONDS = {"SessionStart": 20, "UserPromptSubmit": 5, "PreToolUse": 5}
+PATIENCE_SECONDS = 5
 _NOTICE_OPENINGS = ("[cliworker]", "<task-notification>", "<subagent_notification>")
 
 
 def run_hook(home: Home, handlers: Mapping[str, Handler]) -> None:
+    _thread.start_new_thread(_give_up, ())
     try:
         event = json.load(sys.stdin.buffer)
         name = event["hook_event_name"]
-        _thread.start_new_thread(_give_up, (PATIENCE_SECONDS[name],))
         if text := handlers[name](home, event):
             output = {"hookEventName": name, "additionalContext": text}
             print(json.dumps({"hookSpecificOutput": output}), flush=True)
@@ -51,6 +51,6 @@ def instructions(home: Home, harness: str, event: Event) -> str | None:
     return "\n".join(added)
 
 
-def _give_up(seconds: float) -> None:
-    time.sleep(seconds)
+def _give_up() -> None:
+    time.sleep(PATIENCE_SECONDS)
     os._exit(0)

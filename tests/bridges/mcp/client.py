@@ -1,0 +1,56 @@
+"""The SDK's own client, connected to `cliworker mcp`, with a scripted person at it."""
+
+import sys
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters, types
+
+
+class Person:
+    """Gives `replies` in turn: an action, or the fields that differ from the suggestions."""
+
+    def __init__(self):
+        self.replies = []
+        self.forms = []
+
+    async def __call__(self, context, form):
+        self.forms.append(form)
+        reply = self.replies.pop(0)
+        if isinstance(reply, str):
+            return types.ElicitResult(action=reply)
+        fields = form.requested_schema["properties"]
+        suggested = {name: each["default"] for name, each in fields.items() if "default" in each}
+        return types.ElicitResult(action="accept", content=suggested | reply)
+
+    def asked(self):
+        """The fields of each form since the last look."""
+        forms, self.forms = self.forms, []
+        return [list(form.requested_schema["properties"]) for form in forms]
+
+
+class Chat:
+    def __init__(self, client):
+        self.client = client
+
+    async def call(self, tool, *, fails=False, meta=None, **arguments):
+        result = await self.client.call_tool(f"cliworker_{tool}", arguments, meta=meta)
+        [content] = result.content
+        assert result.is_error == fails, content.text
+        return content.text
+
+    async def start(self, prompt, wait=60, **arguments):
+        return await self.call("start", cli="fake", prompt=prompt, wait=wait, **arguments)
+
+    async def tools(self):
+        return (await self.client.list_tools()).tools
+
+
+@asynccontextmanager
+async def connect(box, *flags, person=None, name="test", mode="auto", command=None, env=None):
+    program, *arguments = command or [sys.executable, "-m", "cliworker", "mcp", *flags]
+    server = StdioServerParameters(
+        command=program, args=arguments, env=box.env | (env or {}), cwd=box.project
+    )
+    info = types.Implementation(name=name, version="1")
+    async with Client(server, elicitation_callback=person, client_info=info, mode=mode) as client:
+        yield Chat(client)

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+from tests.bridges.mcp.client import Person, connect
+
+from cliworker.testing.agent import ask_permission, report, script, write
+
+pytestmark = pytest.mark.anyio
+both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
+
+RISKY = script(ask_permission(command="make deploy", then=[write("deployed", "yes")]))
+
+
+@both_protocols
+async def test_the_person_picks_once_and_a_cancel_leaves_nothing(box, mode):
+    person = Person()
+    async with connect(box, person=person, mode=mode) as chat:
+        assert (chat.client.protocol_version >= "2026") == (mode == "auto")
+        person.replies = [{"model": "large"}, "cancel"]
+        assert "cancelled" in await chat.start("hello", fails=True)
+        assert box.json("status") == []
+        person.asked()
+
+        person.replies = [{"model": "large"}, {"effort": "medium", "role_typed": "Be terse."}]
+        await chat.start(script(report("model", "effort", "prompt")))
+        assert person.asked() == [["model"], ["effort", "role", "role_typed", "access"]]
+        seen = json.loads(box.json("status", "fake-1")["reply"])
+        assert (seen["model"], seen["effort"]) == ("large", "medium")
+        assert "Be terse." in seen["prompt"]
+
+        assert "large, medium" in await chat.start("again")
+        assert person.asked() == []
+
+
+@both_protocols
+async def test_an_approval_is_the_persons_to_allow_decline_or_dismiss(box, mode):
+    box.configure({"ask": False})
+    person = Person()
+
+    async def answer(name, reply):
+        assert "waits on the person" in await chat.start(RISKY, name=name)
+        person.replies = [reply]
+        await chat.call("status", worker=name, wait=60)
+        result = box.json("status", name)
+        return result["state"], [denial["by"] for denial in result["denials"]]
+
+    async with connect(box, person=person, mode=mode) as chat:
+        assert await answer("declined", "decline") == ("completed", ["person"])
+        assert await answer("dismissed", "cancel") == ("incomplete", ["nobody"])
+        assert not (box.project / "deployed").exists()
+        assert await answer("allowed", {"decision": "once"}) == ("completed", [])
+    assert (box.project / "deployed").exists()
+    assert "make deploy" in person.forms[0].message
+    assert "default" not in person.forms[0].requested_schema["properties"]["decision"]
+
+
+async def test_a_wrong_answer_or_too_many_questions_lose_nothing(box):
+    box.configure({"ask": False})
+    person = Person()
+    person.replies = [{"decision": "perhaps"}, *[{"decision": "once"}] * 12]
+    async with connect(box, person=person) as chat:
+        await chat.start(script(*(ask_permission(command=f"step {n}") for n in range(12))))
+        assert "one of: once" in await chat.call("status", worker="fake-1", fails=True)
+        assert "Repeat this call" in await chat.call("status", worker="fake-1", wait=60)
+        assert '"state":"completed"' in await chat.call("status", worker="fake-1", wait=60)
+    assert person.replies == []
+
+
+@pytest.mark.parametrize(("flags", "person"), [((), None), (("--unattended",), Person())])
+async def test_with_nobody_to_ask_defaults_are_used_and_approvals_denied(box, flags, person):
+    async with connect(box, *flags, person=person) as chat:
+        reply = await chat.start(RISKY)
+        assert "Only a person can grant" in await chat.start("hi", access="full", fails=True)
+    assert "the CLI's defaults" in reply
+    assert '"state":"incomplete","reason":"denied"' in reply
+    assert not (box.project / "deployed").exists()
+
+
+async def test_read_only_caps_workers_at_read(box):
+    async with connect(box, "--read-only") as chat:
+        await chat.start(script(ask_permission(path="a", then=[write("a", "x")])), access="edit")
+    assert box.json("status", "fake-1")["access"] == "read"
+    assert not (box.project / "a").exists()
