@@ -68,3 +68,11 @@ def test_its_question_is_put_to_the_person(rig):
 def test_logged_out_it_never_falls_back_to_the_free_model(rig):
     env = {"XDG_CONFIG_HOME": str(rig.box.root / "nobody")}
     ended(rig.run("Hello.", env=env), "blocked", "needs-login")
+
+
+def test_with_a_key_alone_the_default_is_a_paid_model_of_xiaomi(rig):
+    env = {"XDG_CONFIG_HOME": str(rig.box.root / "keyed"), "XIAOMI_API_KEY": "dummy"}
+    env["XDG_STATE_HOME"] = env["XDG_CONFIG_HOME"]
+    models = rig.box.json("models", "mimo", "--refresh", env=env)["models"]
+    assert [it["id"].partition("/")[0] for it in models if it["default"]] == ["xiaomi"]
+    assert "mimo/mimo-auto" not in [it["id"] for it in models]

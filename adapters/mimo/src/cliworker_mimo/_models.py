@@ -1,7 +1,7 @@
 """The providers that the account can use, and their models."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -50,13 +50,22 @@ async def read_offer(server: Server, environment: Mapping[str, str]) -> Offer:
     listing, config = await server.get("/config/providers"), await server.get("/config")
     credentials = read_credentials(environment)
     usable = [it for it in listing["providers"] if _is_usable(it, credentials)]
-    models = {f"{it['id']}/{id}": model for it in usable for id, model in it["models"].items()}
-    # In MiMo's own order: the configured model, the last one used, the provider's default.
-    recent = _read(_folder(environment, "state", ".local/state") / "model.json").get("recent", ())
-    fallbacks = [f"{it.get('providerID')}/{it.get('modelID')}" for it in recent]
-    fallbacks += [f"{provider}/{id}" for provider, id in listing["default"].items()]
-    default = config.get("model") or next((id for id in fallbacks if id in models), None)
-    return Offer(models, default, credentials)
+    models = {
+        f"{provider['id']}/{id}": model
+        for provider in usable
+        for id, model in provider["models"].items()
+        if model["capabilities"]["toolcall"]
+    }
+    fallbacks = (id for id in _fallbacks(listing, config, environment) if id in models)
+    return Offer(models, config.get("model") or next(fallbacks, None), credentials)
+
+
+def _fallbacks(listing: Message, config: Message, environment: Mapping[str, str]) -> Iterator[str]:
+    """As MiMo goes on without a configured model: recent ones, then configured providers first."""
+    for it in _read(_folder(environment, "state", ".local/state") / "model.json").get("recent", ()):
+        yield f"{it.get('providerID')}/{it.get('modelID')}"
+    for provider in sorted(listing["default"], key=lambda it: it not in config.get("provider", ())):
+        yield f"{provider}/{listing['default'][provider]}"
 
 
 def read_credentials(environment: Mapping[str, str]) -> Message:
