@@ -85,6 +85,7 @@ async def open_terminal(
 async def _start(trees: TreeLedger, program: Invocation, device: str) -> ProcessTree:
     command = [sys.executable, "-I", "-S", "-c", _ATTACH, device, *program.command]
     environment = program.environment | {"TERM": "xterm-256color"}
+    environment.pop("COLORTERM", None)  # xterm.js needs inline styles to draw true colour.
     try:
         return await trees.start(command, Path(program.directory), environment)
     except OSError as error:

@@ -9,12 +9,16 @@ from cliworker.model.run import Run
 
 _LATEST = "FROM runs WHERE worker = {} ORDER BY number DESC LIMIT 1"
 _STATE = f"(SELECT json_extract(runs.data, '$.state') {_LATEST.format('id')})"
-_WORDS = "name || ' ' || json_extract(data, '$.title', '$.cli', '$.selection.model')"
+_WORDS = (
+    "casefold(printf('%s %s %s %s', name, json_extract(data, '$.title'),"
+    " json_extract(data, '$.cli'), json_extract(data, '$.selection.model')))"
+)
 
 
 class Overview:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
+        connection.create_function("casefold", 1, str.casefold)  # SQLite folds only ASCII.
 
     def search(
         self,
@@ -37,7 +41,7 @@ class Overview:
             conditions.append(("id IN (SELECT value FROM json_each(?))", json.dumps([*among])))
         if states is not None:
             conditions.append((f"{_STATE} IN (SELECT value FROM json_each(?))", json.dumps(states)))
-        conditions += ((f"instr(lower({_WORDS}), lower(?))", word) for word in words)
+        conditions += ((f"instr({_WORDS}, ?)", word.casefold()) for word in words)
         where, values = zip(*conditions, strict=True)
         query = f"SELECT id FROM workers WHERE {' AND '.join(where)} ORDER BY touched DESC LIMIT ?"
         return [id for [id] in self._execute(query, (*values, limit))]

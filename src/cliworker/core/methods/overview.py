@@ -1,5 +1,6 @@
 """The panel's live list of workers. It carries no reply, and costs no more than the rows shown."""
 
+import time
 from collections.abc import AsyncGenerator
 from functools import partial
 from typing import Any, Literal
@@ -18,6 +19,8 @@ from cliworker.model.state import State
 
 _PAUSE_SECONDS = 0.15
 """Between two looks, so that a burst of changes costs one."""
+_PAUSE_PER_WORK = 10
+"""A look that had to search every worker is followed by a longer pause."""
 
 _STATES: dict[str, tuple[State, ...]] = {
     "waiting": ("waiting",),
@@ -42,10 +45,12 @@ async def _watch(host: Host, caller: Caller, request: Query) -> AsyncGenerator[A
     """The whole overview, whenever any of it has changed."""
     sent = None
     while True:
-        wakeup = host.parts.signals.next()
-        if (overview := _overview(host, caller, request)) != sent:
+        wakeup, began = host.parts.signals.next(), time.thread_time()
+        overview = _overview(host, caller, request)
+        pause = max(_PAUSE_SECONDS, _PAUSE_PER_WORK * (time.thread_time() - began))
+        if overview != sent:
             yield (sent := overview)
-        await anyio.sleep(_PAUSE_SECONDS)
+        await anyio.sleep(pause)
         await wakeup.wait()
 
 

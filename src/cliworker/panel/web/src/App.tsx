@@ -22,7 +22,15 @@ export function App({ gateway }: { gateway: Gateway }) {
   const theme = useTheme(gateway.context);
   return (
     <PanelContext.Provider value={panel}>
-      <div class="panel" data-theme={theme} data-page={view.page} lang={language()}>
+      <div
+        class="panel"
+        data-theme={theme}
+        data-page={view.page}
+        lang={language()}
+        onKeyDown={keepTyping}
+        onPaste={keep}
+        onDrop={keep}
+      >
         <div class="offline" role="status">
           {link.lost && t("Connection lost. Reconnecting…")}
         </div>
@@ -45,4 +53,14 @@ export function App({ gateway }: { gateway: Gateway }) {
       </div>
     </PanelContext.Provider>
   );
+}
+
+// A host cannot see into the shadow root, and would take these for its own shortcuts and uploads.
+
+function keep(event: Event) {
+  event.stopPropagation();
+}
+
+function keepTyping(event: KeyboardEvent) {
+  if (!event.ctrlKey && !event.metaKey) keep(event);
 }

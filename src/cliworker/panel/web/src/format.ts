@@ -13,7 +13,11 @@ const STATES: Record<State, Text> = {
   interrupted: "Interrupted",
   stopped: "Stopped",
 };
-const ACCESS: Record<Access, Text> = { read: "Read only", edit: "Edit files", full: "Full access" };
+const ACCESS: Record<Access, Text> = {
+  read: "Read only",
+  edit: "Edit access",
+  full: "Full access",
+};
 
 export const stateName = (state: State) => t(STATES[state]);
 export const accessName = (access: Access) => t(ACCESS[access]);
@@ -24,6 +28,7 @@ export const dotted = (...parts: unknown[]) => parts.filter(Boolean).join(" · "
 export function duration(total: number): string {
   const whole = Math.max(0, Math.floor(total));
   const [h, m, s] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+  if (whole === 0) return t("{s}s", { s: "<1" });
   return t(h ? "{h}h {m}m" : m ? "{m}m {s}s" : "{s}s", { h, m, s });
 }
 

@@ -5,61 +5,55 @@ import { useAction } from "../hooks/useAction";
 import { t } from "../i18n";
 import type { Change, Worker } from "../model";
 import { usePanel } from "../panel";
-import { FormDialog } from "../ui/FormDialog";
+import { firstPress } from "../ui/firstPress";
 import { Loaded } from "../ui/Loaded";
 import { Problem } from "../ui/Problem";
+import { DiscardButton } from "./DiscardButton";
 import { FileList } from "./FileList";
 import { useDiff } from "./useDiff";
 
-/** What a private copy holds that the project does not. */
+type Way = "apply" | "undo" | "redo";
+
+/** What a private copy holds that was never applied. An apply that was undone is redone. */
 export function CopyWork({ worker, heading }: { worker: Worker; heading?: ComponentChildren }) {
   const { callOn } = usePanel();
   const diff = useDiff(worker);
   const action = useAction();
-  const [applied, setApplied] = useState(0);
-  const [discarding, setDiscarding] = useState(false);
-  const write = (way: "apply" | "undo") =>
+  const [last, setLast] = useState<{ way: Way; files: string }>();
+  const write = (way: Way) =>
     action.run(async () => {
       const { changes } = await callOn<{ changes: Change[] }>(worker, `changes.${way}`);
-      setApplied(way === "apply" ? changes.length : 0);
+      setLast({ way, files: fileCount(changes.length) });
       diff.reload();
     });
+  const button = (way: Way, label: string) => (
+    <button
+      key={way}
+      type="button"
+      class={way === "apply" ? "button primary" : "button"}
+      aria-disabled={action.busy}
+      onClick={firstPress(() => write(way))}
+    >
+      {label}
+    </button>
+  );
+  const settled = diff.value?.files.length === 0;
   return (
     <>
       <div class="toolbar">
         {heading}
-        <button type="button" class="button" onClick={() => setDiscarding(true)}>
-          {t("Discard")}
-        </button>
-        <button
-          type="button"
-          class="button primary"
-          disabled={!diff.value?.files.length}
-          onClick={() => write("apply")}
-        >
-          {t("Apply")}
-        </button>
+        <DiscardButton worker={worker} />
+        {settled && last?.way !== "undo" && button("undo", t("Undo"))}
+        {settled && (!last || last.way === "undo") && button("redo", t("Redo"))}
+        {diff.value && !settled && button("apply", t("Apply"))}
       </div>
       <Problem error={action.error} />
-      {applied > 0 && (
+      {last && settled ? (
         <p class="aside" role="status">
-          {t("Applied {files} to the project.", { files: fileCount(applied) })}{" "}
-          <button type="button" class="link" onClick={() => write("undo")}>
-            {t("Undo")}
-          </button>
+          {t(last.way === "undo" ? "Took {files} back." : "Applied {files} to the project.", last)}
         </p>
-      )}
-      <Loaded from={diff}>{(value) => <FileList diff={value} />}</Loaded>
-      {discarding && (
-        <FormDialog
-          danger
-          title={t("Discard the copy of {name}?", { name: worker.name })}
-          confirm={t("Discard")}
-          onSubmit={() => callOn(worker, "changes.discard")}
-          onClose={() => setDiscarding(false)}
-        >
-          <p>{t("Work that was not applied is deleted, and the worker takes no more prompts.")}</p>
-        </FormDialog>
+      ) : (
+        <Loaded from={diff}>{(value) => <FileList diff={value} />}</Loaded>
       )}
     </>
   );

@@ -3,6 +3,7 @@ import { useAction } from "../hooks/useAction";
 import { t } from "../i18n";
 import type { FileDiff, Worker } from "../model";
 import { usePanel } from "../panel";
+import { firstPress } from "../ui/firstPress";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Loaded } from "../ui/Loaded";
@@ -26,7 +27,12 @@ export function RunChanges({
   const carry = (way: "undo" | "redo", paths: string[] = []) =>
     action.run(() => callOn(worker, `changes.${way}`, { run, paths }).then(diff.reload));
   const all = (way: "undo" | "redo", label: string) => (
-    <button type="button" class="button" aria-disabled={action.busy} onClick={() => carry(way)}>
+    <button
+      type="button"
+      class="button"
+      aria-disabled={action.busy}
+      onClick={firstPress(() => carry(way))}
+    >
       <Icon name={way} /> {label}
     </button>
   );
@@ -34,7 +40,7 @@ export function RunChanges({
     <IconButton
       icon={undone ? "redo" : "undo"}
       label={t(undone ? "Redo {path}" : "Undo {path}", { path })}
-      onClick={() => carry(undone ? "redo" : "undo", [path])}
+      onClick={firstPress(() => carry(undone ? "redo" : "undo", [path]))}
     />
   );
   return (

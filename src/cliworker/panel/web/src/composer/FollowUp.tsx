@@ -31,15 +31,17 @@ export function FollowUp({
   const sessionLost = !busy && worker.run?.reason === "session-lost";
 
   async function deliver(message: Message) {
-    const changed = !busy && pick && { model: pick.model || null, effort: pick.effort || null };
+    const changed = !busy && pick && { model: pick.model || null, effort: pick.effort };
     const request = { ...message, ...changed, steer, new_session: sessionLost };
     const { delivery } = await callOn<{ delivery: string }>(worker, "runs.followup", request);
     setMissedTurn(steer && delivery === "queued");
     if (changed) setPick(undefined);
   }
 
-  const timings: Options<Timing> = [["queue", t("Queue for later")]];
-  if (steering) timings.push(["steer", t("Steer this turn")]);
+  const timings: Options<Timing> = [
+    ["queue", t("Queue for later")],
+    ["steer", t("Steer this turn")],
+  ];
   const current = { model: selection.model ?? "", effort: selection.effort ?? "" };
   const options = busy ? (
     steering && (

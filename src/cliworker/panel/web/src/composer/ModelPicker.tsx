@@ -32,13 +32,11 @@ export function ModelPicker({ cli, value: { model, effort }, onChange, quiet, fi
   const models = catalog.value?.models ?? [];
   const effortsOf = (id: string) =>
     models.find((each) => (id ? each.id === id : each.default))?.efforts ?? [];
-  const pickModel = (id: string) => {
+  function pickModel(id: string) {
     const efforts = effortsOf(id);
-    onChange({
-      model: id,
-      effort: efforts.includes(effort) ? effort : fixed?.effort && efforts[0] ? efforts[0]! : "",
-    });
-  };
+    const fallback = fixed?.effort ? efforts[0] : undefined;
+    onChange({ model: id, effort: efforts.includes(effort) ? effort : (fallback ?? "") });
+  }
   const shared = { quiet, onApproach: () => setWanted(true) };
   const modelOptions = options(
     model,
@@ -48,8 +46,9 @@ export function ModelPicker({ cli, value: { model, effort }, onChange, quiet, fi
   const effortOptions = options(effort, effortsOf(model), !fixed?.effort && t("Default effort"));
   return (
     <>
-      {catalog.value?.models.length === 0 && !quiet ? (
+      {catalog.value?.models.length === 0 ? (
         <TextField
+          quiet={quiet}
           label={t("Model")}
           placeholder={t("Default model")}
           value={model}

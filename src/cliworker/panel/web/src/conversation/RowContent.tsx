@@ -1,23 +1,24 @@
 import { t } from "../i18n";
 import { Markdown } from "../markdown/Markdown";
-import { answerName } from "../questions/Decision";
+import { answerName, questionTitle } from "../questions/wording";
 import { CopyButton } from "../ui/CopyButton";
 import { Fold } from "../ui/Fold";
 import { Output } from "../ui/Output";
+import { Prompt } from "./Prompt";
 import type { Row } from "./rows";
 import { StepLine } from "./StepLine";
 import { Verdict } from "./Verdict";
 
 export function RowContent({ row, onChanges }: { row: Row; onChanges(run: number): void }) {
   const text = row.text ?? "";
-  const folded = (title: string, body = text) => (
+  const folded = (title: string) => (
     <Fold class="line" summary={<span class="line-title">{title}</span>}>
-      <Output text={body} />
+      <Output text={text} />
     </Fold>
   );
   switch (row.kind) {
     case "prompt":
-      return <div class="plain bubble">{text}</div>;
+      return <Prompt text={text} />;
     case "text":
       return (
         <>
@@ -36,7 +37,7 @@ export function RowContent({ row, onChanges }: { row: Row; onChanges(run: number
     case "noise":
       return folded(t("Other output of the CLI"));
     case "question":
-      return folded(text.split("\n", 1)[0]!);
+      return folded(questionTitle(text.split("\n", 1)[0]!));
     case "answer":
       return <p class="aside plain">{t("Answer: {answer}", { answer: answerName(text) })}</p>;
     case "denial":

@@ -1,6 +1,6 @@
 import { Changes } from "../changes/Changes";
 import { Comparison } from "../changes/Comparison";
-import { accessName, dotted } from "../format";
+import { accessName } from "../format";
 import { t } from "../i18n";
 import type { Overview } from "../model";
 import { WorkerFacts } from "../overview/WorkerFacts";
@@ -46,9 +46,8 @@ export function WorkerPage({
           options={tabs}
           onChange={(tab) => show({ page: "worker", worker, tab })}
         />
-        <span class="facts">
-          {dotted(accessName(worker.selection.access), worker.isolated && t("Private copy"))}
-        </span>
+        <span class="tag">{accessName(worker.selection.access)}</span>
+        {worker.isolated && <span class="tag">{t("Private copy")}</span>}
       </div>
       {view.tab === "conversation" && (
         <Conversation

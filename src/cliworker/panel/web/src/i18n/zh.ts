@@ -12,7 +12,7 @@ export const zh = {
   Interrupted: "已中断",
   Stopped: "已停止",
   "Read only": "只读",
-  "Edit files": "可改文件",
+  "Edit access": "可改文件",
   "Full access": "完全访问",
 
   // Everywhere
@@ -156,10 +156,15 @@ export const zh = {
   "Open settings": "打开设置",
 
   // Questions
+  "{name} asks to run a command": "{name} 请求运行命令",
+  "{name} asks to change files": "{name} 请求修改文件",
+  "{name} asks to read files": "{name} 请求读取文件",
+  "{name} asks to use the network": "{name} 请求访问网络",
+  "{name} asks to use a tool": "{name} 请求使用工具",
   "Allow once": "允许一次",
   "Allow for this worker": "对此智能体允许",
   "Always allow in this project": "在此项目中始终允许",
-  "A lasting allowance saves: {rules}": "长期允许将保存规则：{rules}",
+  "Allowing for longer saves this rule: {rules}": "长期允许将保存规则：{rules}",
   Deny: "拒绝",
   Yes: "是",
   No: "否",
@@ -188,6 +193,7 @@ export const zh = {
   "Redo {path}": "重做 {path}",
   Apply: "应用",
   "Applied {files} to the project.": "已将 {files}应用到项目。",
+  "Took {files} back.": "已撤销 {files}的改动。",
   Discard: "丢弃",
   "Discard the copy of {name}?": "丢弃 {name} 的副本？",
   "Work that was not applied is deleted, and the worker takes no more prompts.":

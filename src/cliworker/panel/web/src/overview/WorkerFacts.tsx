@@ -12,9 +12,11 @@ export function WorkerFacts({ worker }: { worker: Worker }) {
   return (
     <>
       <CopyButton inline text={worker.name} label={t("Copy the name")} />
-      <span class="facts" title={facts}>
-        {facts}
-      </span>
+      {facts && (
+        <span class="facts" title={facts}>
+          · {facts}
+        </span>
+      )}
     </>
   );
 }

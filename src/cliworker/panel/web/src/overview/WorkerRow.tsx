@@ -1,11 +1,14 @@
 import { useMemo } from "preact/hooks";
 import { fileCount, stateName } from "../format";
 import { usePanel } from "../panel";
-import type { Worker } from "../model";
+import type { State, Worker } from "../model";
 import { Elapsed } from "../ui/Elapsed";
 import { StateDot } from "../ui/StateDot";
 import { WorkerFacts } from "./WorkerFacts";
 import { WorkerMenu } from "./WorkerMenu";
+
+/** The first is the rule, and the second is the heading of its group. */
+const UNSAID: State[] = ["completed", "waiting"];
 
 export function WorkerRow({ worker, current }: { worker: Worker; current: boolean }) {
   const { show } = usePanel();
@@ -31,7 +34,7 @@ export function WorkerRow({ worker, current }: { worker: Worker; current: boolea
         <div class="meta">
           <WorkerFacts worker={worker} />
           <span class="worker-outcome">
-            {run && run.state !== "completed" && (
+            {run && !UNSAID.includes(run.state) && (
               <span data-state={run.state}>{stateName(run.state)}</span>
             )}
             {run?.files ? <span>{fileCount(run.files)}</span> : null}

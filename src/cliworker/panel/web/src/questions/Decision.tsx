@@ -1,20 +1,7 @@
-import { t, type Text } from "../i18n";
+import { t } from "../i18n";
 import type { Answer, Field } from "../model";
-
-const LABELS = new Map<string, Text>([
-  ["once", "Allow once"],
-  ["worker", "Allow for this worker"],
-  ["project", "Always allow in this project"],
-  ["deny", "Deny"],
-  ["yes", "Yes"],
-  ["no", "No"],
-]);
-
-/** The answers to approvals and consents are ours, so they can be shown in the person's language. */
-export function answerName(value: string, otherwise = value): string {
-  const known = LABELS.get(value);
-  return known ? t(known) : otherwise;
-}
+import { firstPress } from "../ui/firstPress";
+import { answerName } from "./wording";
 
 /** One press answers. The first option is the one to suggest. */
 export function Decision({ field, onAnswer }: { field: Field; onAnswer(answer: Answer): void }) {
@@ -27,7 +14,7 @@ export function Decision({ field, onAnswer }: { field: Field; onAnswer(answer: A
             type="button"
             class={index ? "button" : "button primary"}
             title={description}
-            onClick={() => onAnswer({ [field.id]: value })}
+            onClick={firstPress(() => onAnswer({ [field.id]: value }))}
           >
             {answerName(value, label)}
           </button>
@@ -36,7 +23,7 @@ export function Decision({ field, onAnswer }: { field: Field; onAnswer(answer: A
       {[...notes].map((note) => (
         <small>
           {field.id === "decision"
-            ? t("A lasting allowance saves: {rules}", { rules: note })
+            ? t("Allowing for longer saves this rule: {rules}", { rules: note })
             : note}
         </small>
       ))}

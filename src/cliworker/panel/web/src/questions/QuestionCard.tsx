@@ -1,11 +1,13 @@
 import type { Question } from "../model";
 import { QuestionForm } from "./QuestionForm";
+import { questionTitle } from "./wording";
 
 export function QuestionCard({ question }: { question: Question }) {
+  const title = questionTitle(question.title);
   return (
-    <section class="question" aria-label={question.title}>
+    <section class="question" aria-label={title}>
       <div role="alert">
-        <h3>{question.title}</h3>
+        <h3>{title}</h3>
       </div>
       <QuestionForm question={question} />
     </section>

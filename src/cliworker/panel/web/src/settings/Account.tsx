@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { dotted } from "../format";
 import { useLoad } from "../hooks/useLoad";
-import { t } from "../i18n";
+import { t, type Text } from "../i18n";
 import type { Health } from "../model";
 import { usePanel } from "../panel";
 import { Loaded } from "../ui/Loaded";
@@ -26,36 +26,33 @@ export function Account({ cli }: { cli: Health }) {
   return (
     <>
       <Loaded from={health}>
-        {({ logged_in, auth, account, version, message }) => (
-          <div class="toolbar">
-            <div>
-              <div>
-                {dotted(
-                  t(
-                    logged_in === null
-                      ? "Login state unknown"
-                      : !logged_in
-                        ? "Not logged in"
-                        : auth === "api-key"
-                          ? "Uses an API key"
-                          : "Logged in",
-                  ),
-                  account,
-                )}
-              </div>
-              <small>
-                {dotted(
-                  version && t("Version {version}", { version }),
-                  logged_in !== false && message,
-                )}
-              </small>
+        {(found) => (
+          <div>
+            <div class="toolbar">
+              <span>{t(loginState(found))}</span>
+              {found.logged_in !== false && button("logout", t("Log out"))}
+              {(!found.logged_in || found.auth === "api-key") && button("login", t("Log in"))}
             </div>
-            {logged_in !== false && button("logout", t("Log out"))}
-            {(!logged_in || auth === "api-key") && button("login", t("Log in"))}
+            <small>{details(found)}</small>
           </div>
         )}
       </Loaded>
       {signing && <SignDialog cli={cli} action={signing} onClose={close} />}
     </>
+  );
+}
+
+function loginState({ logged_in, auth }: Health): Text {
+  if (logged_in === null) return "Login state unknown";
+  if (!logged_in) return "Not logged in";
+  return auth === "api-key" ? "Uses an API key" : "Logged in";
+}
+
+/** When it is logged out, the message only names the command that the button runs. */
+function details({ account, version, logged_in, message }: Health): string {
+  return dotted(
+    account,
+    version && t("Version {version}", { version }),
+    logged_in !== false && message,
   );
 }

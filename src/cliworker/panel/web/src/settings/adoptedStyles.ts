@@ -1,26 +1,26 @@
 import { adopt } from "../adopt";
 
 /**
- * xterm.js writes its colours and sizes into <style> elements, which a strict content security
- * policy refuses. This document hands it stand-ins that fill adopted sheets instead.
+ * xterm.js keeps its colours and sizes in <style> elements, which a strict content security policy
+ * refuses, and its `documentOverride` misses one of them. So while `open` runs, it is handed
+ * stand-ins that fill adopted sheets. Returns their removal.
  */
-export function documentWithAdoptedStyles(within: Node) {
+export function withAdoptedStyles(within: Node, open: () => void): () => void {
   const removals: (() => void)[] = [];
+  const create = document.createElement.bind(document);
 
   function standIn() {
     const sheet = new CSSStyleSheet();
     removals.push(adopt(within, sheet));
     const set = (css: string) => sheet.replaceSync(css);
-    return Object.defineProperty(document.createElement("template"), "textContent", { set });
+    return Object.defineProperty(create("template"), "textContent", { set });
   }
 
-  const createElement = (tag: string) =>
-    tag === "style" ? standIn() : document.createElement(tag);
-  const proxy = new Proxy(document, {
-    get(target, key) {
-      const value = key === "createElement" ? createElement : Reflect.get(target, key);
-      return typeof value === "function" ? value.bind(target) : value;
-    },
-  });
-  return { document: proxy, remove: () => removals.forEach((remove) => remove()) };
+  document.createElement = (tag: string) => (tag === "style" ? standIn() : create(tag));
+  try {
+    open();
+  } finally {
+    Reflect.deleteProperty(document, "createElement");
+  }
+  return () => removals.forEach((remove) => remove());
 }

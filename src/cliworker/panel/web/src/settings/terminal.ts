@@ -2,7 +2,10 @@ import { FitAddon } from "@xterm/addon-fit";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
 import type { Context, Failure } from "../contract";
-import { documentWithAdoptedStyles } from "./adoptedStyles";
+import { withAdoptedStyles } from "./adoptedStyles";
+
+/** The usual shades of these are hard to read on a dark ground. */
+const LIGHTER = { red: "#ff9088", blue: "#82a7ff", magenta: "#d2a2f5", brightBlack: "#9da2ac" };
 
 export interface Progress {
   waits_for?: string[];
@@ -52,21 +55,19 @@ export function runFlow(
 }
 
 function openTerminal(screen: HTMLElement) {
-  const styles = documentWithAdoptedStyles(screen);
   const { fontFamily, color, backgroundColor } = getComputedStyle(screen.parentElement!);
   const terminal = new Terminal({
-    documentOverride: styles.document,
     fontFamily,
     fontSize: 12,
     lineHeight: 1.2,
-    minimumContrastRatio: 4.5,
-    theme: { foreground: color, cursor: color, background: backgroundColor },
+
+    theme: { foreground: color, cursor: color, background: backgroundColor, ...LIGHTER },
   });
   const fit = new FitAddon();
   terminal.loadAddon(fit);
   terminal.loadAddon(new WebLinksAddon());
   terminal.attachCustomKeyEventHandler((event) => !(event.key === "Tab" && event.shiftKey));
-  terminal.open(screen);
+  const removeStyles = withAdoptedStyles(screen, () => terminal.open(screen));
   fit.fit();
   terminal.focus();
   const observer = new ResizeObserver(() => fit.fit());
@@ -74,7 +75,7 @@ function openTerminal(screen: HTMLElement) {
   function dispose() {
     observer.disconnect();
     terminal.dispose();
-    styles.remove();
+    removeStyles();
   }
   return { terminal, dispose };
 }

@@ -9,13 +9,13 @@ interface Props<T extends string> {
   onChange(value: NoInfer<T>): void;
   /** Without a border or a visible label, for a toolbar. */
   quiet?: boolean;
-  disabled?: boolean;
+
   /** The person is about to choose. */
   onApproach?(): void;
 }
 
 export function Select<T extends string>(props: Props<T>) {
-  const { label, value, options, onChange, quiet, disabled, onApproach } = props;
+  const { label, value, options, onChange, quiet, onApproach } = props;
   return (
     <label class={quiet ? "quiet-select" : "field"} onPointerEnter={onApproach}>
       {!quiet && <span>{label}</span>}
@@ -23,7 +23,7 @@ export function Select<T extends string>(props: Props<T>) {
         <select
           aria-label={label}
           value={value}
-          disabled={disabled}
+
           onFocus={onApproach}
           onChange={(event) => onChange(event.currentTarget.value as T)}
         >
