@@ -83,3 +83,13 @@ def request(method, params):
 
 def answered(rig):
     return json.loads(rig.model.requests[-1].tool_results[-1])
+
+
+@pytest.mark.parametrize(
+    ("status", "logged_in"),
+    [('{"isAuthenticated": true}', True), ('{"isAuthenticated": false}', None), ("Hello", None)],
+)
+def test_a_key_or_an_unknown_status_leaves_the_login_unknown(rig, status, logged_in):
+    clis = rig.box.json("doctor", env={"STAND_IN_STATUS": status})["clis"]
+    [cursor] = (it for it in clis if it["cli"] == "cursor")
+    assert cursor["logged_in"] is logged_in

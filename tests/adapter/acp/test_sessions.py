@@ -73,6 +73,7 @@ async def test_each_model_is_listed_with_its_own_efforts(ask):
         ({"model": "huge"}, "no model huge. It offers small, large"),
         ({"effort": "medium"}, "no effort medium. It offers low, high"),
         ({"options": {"mode": {"full": "yolo"}}}, "no mode yolo"),
+        ({"options": {"authenticate": "key"}}, "does not know authenticate"),
     ],
 )
 async def test_a_setting_that_the_agent_lacks_stops_the_prompt(play, tmp_path, how, message):

@@ -112,8 +112,5 @@ class HermesSession(AcpSession):
 
 def _covers(call: ToolCall, details: Message) -> bool:
     """Whether Hermes is asking about what our plugin has just been given permission for."""
-    if call.granted is None or call.fields.get("name") is None:
-        return False
-    return call.input == details.get("arguments") or (call.command or False) == details.get(
-        "command"
-    )
+    same_command = call.command is not None and call.command == details.get("command")
+    return call.granted is not None and (same_command or call.input == details.get("arguments"))

@@ -37,10 +37,7 @@ class _RecipeSession(AcpSession):
         self._options = options
 
     async def spawn(self) -> Process:
-        # A look at models or sessions asks for `read`, which the recipe may not offer.
-        offered = self._options.access
-        level = next(one for one in (self.settings.access, *ACCESS_LEVELS) if one in offered)
-        return await self.launch.spawn(*offered[level])
+        return await self.launch.spawn(*self._options.access[self.settings.access])
 
     async def start(self) -> None:
         await super().start()
