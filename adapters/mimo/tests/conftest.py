@@ -16,7 +16,6 @@ def cli_subject(cli_sandbox, cli_model):
         "MOCK_API_KEY": Subject.KEY,
         "MIMOCODE_DISABLE_MODELS_FETCH": "1",
         "MIMOCODE_ENABLE_ANALYSIS": "false",
-        "MIMOCODE_TEXT_REPEAT_THRESHOLD": "1000",  # A scripted reply repeats itself.
         "npm_config_offline": "true",
     }
     model = {

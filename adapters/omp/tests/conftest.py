@@ -14,7 +14,6 @@ PINS = Path(__file__).with_name("pins.toml")
 @pytest.fixture(scope="module")
 def cli_subject(cli_sandbox, cli_model):
     cli_sandbox.env["MOCK_API_KEY"] = Subject.KEY
-    cli_sandbox.env["PI_NO_THINKING_LOOP_GUARD"] = "1"  # A scripted reply repeats itself.
     model = {"contextWindow": 128000, "reasoning": True, "input": ["text", "image"]}
     provider = {
         "baseUrl": f"{cli_model.url}/v1",

@@ -15,7 +15,7 @@ _PNG = base64.b64decode(
 class Turns:
     def test_a_reply_streams_before_the_turn_ends(self, rig: Rig) -> None:
         release = threading.Event()
-        reply = "Grüße, 世界. " * 40 + "The end."
+        reply = " ".join(f"Grüße {n}, 世界." for n in range(40))  # CLIs cut off a repeating reply.
         worker = rig.shared(rig.script(Say(reply, hold=release)), "--detach")["worker"]
         rig.wait_for_text(worker, "Grüße")
         release.set()
