@@ -55,3 +55,15 @@ def test_a_comparison_is_started_shown_side_by_side_applied_and_discarded(panel)
     left.get_by_role("button", name="Redo").click()
     expect(left).to_contain_text("Applied 1 file")
     assert (panel.box.project / "a.txt").exists()
+
+
+def test_undo_takes_the_named_file_when_the_panel_is_in_a_subfolder(panel):
+    project = panel.box.project
+    panel.run(write("a.txt", "top"), write("sub/a.txt", "below"), say("Done."))
+    panel.box.project = project / "sub"
+    panel.visit()
+    panel.open()
+    panel.button("Changes").click()
+    panel.button("Undo a.txt").click()
+    panel.button("Redo a.txt").wait_for()
+    assert list(project.rglob("a.txt")) == [project / "sub" / "a.txt"]

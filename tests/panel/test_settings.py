@@ -9,7 +9,8 @@ from cliworker.testing.sandbox import is_alive, wait_until
 pytestmark = pytest.mark.matrix
 
 LOGIN = """[ "$0" = login ] || exit 1
-echo $$ > "$HOME/pid"; printf '\\033[31mCode:\\033[0m '; read code; echo "Hello, $code"; sleep 600"""
+echo $$ > "$HOME/pid"
+printf '\\033[31mCode:\\033[0m '; read code; echo "Hello, $code"; sleep 600"""
 
 
 def settings(panel, section):

@@ -110,7 +110,7 @@ def _opened(host: Host, id: int | None) -> list[int]:
 
 def _row(host: Host, id: int, active: Run | None) -> dict[str, Any]:
     worker, run = host.store.workers.get(id), active or host.store.overview.latest_run(id)
-    row = worker.model_dump(exclude={"session", "role", "conversation", "directory", "created"})
+    row = worker.model_dump(exclude={"session", "role", "conversation", "created"})
     if run is None:
         return {**row, "run": None}
     facts = run.model_dump(include={"run", "state", "reason", "model", "effort", "started_at"})

@@ -1,6 +1,5 @@
 // Writes ../static/workers.js (the panel) and ../static/host.js (the page of `cliworker panel`).
 import { readFileSync, readdirSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { build } from "esbuild";
 
 // A style sheet is imported as text, with the sheets that it imports itself.
@@ -25,22 +24,23 @@ function licences(inputs) {
   });
 }
 
-const { outputFiles, metafile } = await build({
-  entryPoints: { workers: "src/mount.tsx", host: "src/host/page.ts" },
-  outdir: "../static",
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  minify: true,
-  metafile: true,
-  write: false,
-  legalComments: "none",
-  plugins: [styleSheets],
-});
-for (const { path, text } of outputFiles) {
-  const [, { inputs }] = Object.entries(metafile.outputs).find(([name]) =>
-    path.endsWith(name.split("/").pop()),
-  );
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, [text, ...licences(Object.keys(inputs))].join(""));
+async function bundle(entry, name) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    metafile: true,
+    write: false,
+    legalComments: "none",
+    plugins: [styleSheets],
+  });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  const parts = [outputFiles[0].text, ...licences(Object.keys(inputs))];
+  writeFileSync(`../static/${name}`, parts.join(""));
 }
+
+mkdirSync("../static", { recursive: true });
+await bundle("src/mount.tsx", "workers.js");
+await bundle("src/host/page.ts", "host.js");

@@ -32,7 +32,6 @@ export interface Result {
   reply: string | null;
   model: string | null;
   changes: Change[] | null;
-  unmeasured: string[];
   denials: { action: string; by: "person" | "policy" | "nobody" }[];
   skipped: string[];
   check: { command: string; passed: boolean; output: string } | null;
@@ -109,9 +108,10 @@ export interface Worker {
   title: string;
   cli: string;
   project: string;
+  directory: string;
   selection: { model: string | null; effort: string | null; access: Access };
   lane: { duty: string } | null;
-  isolated: { discarded: boolean } | null;
+  isolated: { original: string; discarded: boolean } | null;
   comparison: string | null;
   removed: boolean;
   run: RunSummary | null;
@@ -119,7 +119,6 @@ export interface Worker {
 
 export interface Quota {
   windows: { name: string; used_percent: number; resets_at: number | null }[];
-  credits: number | null;
 }
 
 export interface Query {

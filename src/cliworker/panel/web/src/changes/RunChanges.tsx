@@ -24,6 +24,8 @@ export function RunChanges({
   const diff = useDiff(worker, run);
   const action = useAction();
   const files = diff.value?.files ?? [];
+  // In full, since the service reads a relative path from the caller's directory.
+  const root = worker.isolated?.original ?? worker.directory;
   const carry = (way: "undo" | "redo", paths: string[] = []) =>
     action.run(() => callOn(worker, `changes.${way}`, { run, paths }).then(diff.reload));
   const all = (way: "undo" | "redo", label: string) => (
@@ -40,7 +42,7 @@ export function RunChanges({
     <IconButton
       icon={undone ? "redo" : "undo"}
       label={t(undone ? "Redo {path}" : "Undo {path}", { path })}
-      onClick={firstPress(() => carry(undone ? "redo" : "undo", [path]))}
+      onClick={firstPress(() => carry(undone ? "redo" : "undo", [`${root}/${path}`]))}
     />
   );
   return (
