@@ -76,6 +76,14 @@ async def test_with_nobody_to_ask_defaults_are_used_and_approvals_denied(box, fl
     assert not (box.project / "deployed").exists()
 
 
+@pytest.mark.parametrize("name", ["claude-code", "codex-mcp-client"])
+async def test_a_headless_harness_is_not_asked_though_it_declares_forms(box, name):
+    headless = {"threadId": "t", "x-codex-turn-metadata": {"turn_trigger": "exec"}}
+    env = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
+    async with connect(box, person=Person(), name=name, env=env) as chat:
+        assert '"by":"nobody"' in await chat.start(RISKY, meta=headless)
+
+
 async def test_read_only_caps_workers_at_read(box):
     async with connect(box, "--read-only") as chat:
         await chat.start(script(ask_permission(path="a", then=[write("a", "x")])), access="edit")
