@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 
 import tomlkit
+from playwright.sync_api import expect, sync_playwright
 
 from cliworker.testing import agent, pins
 from cliworker.testing.model import Call, Say, ScriptedModel
@@ -97,8 +98,6 @@ def open_stage(root, example_plugin, path):
 @contextmanager
 def open_page(**options):
     """A page in the system's Chromium. An error in one of its scripts fails the test."""
-    from playwright.sync_api import expect, sync_playwright
-
     chromium = shutil.which("chromium")
     assert chromium, "Chromium is not on PATH."
     expect.set_options(timeout=60_000)
@@ -161,3 +160,21 @@ def delegates_to_real_codex(stage, harness, refuse_the_takeover=None):
     assert why in stage.result("Butt in")
     assert "left these workers: ada (completed)" in model.wait_for("Butt in").text
     assert box.json("status", "ada")["run"] == 2
+
+
+def drives_the_workers_panel(stage, page, title, go_on):
+    """The worker `ada`, listed as `title`, has said "Half way" and waits for the event `go_on`."""
+    page.get_by_role("button", name=title).click()
+    expect(page.get_by_text("Half way", exact=True)).to_be_visible()
+    assert stage.box.json("status", "ada")["state"] == "running"
+    go_on.set()
+
+    stage.codex.on("Now the rest", Say("Still going", hold=Event()))
+    composer = page.get_by_placeholder("Send a follow-up")
+    composer.fill("Now the rest")
+    composer.press("Enter")
+    expect(page.get_by_text("Still going", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).click()
+    expect(composer).to_be_visible()
+    stopped = stage.box.json("status", "ada", "--wait")
+    assert (stopped["run"], stopped["state"]) == (2, "stopped")

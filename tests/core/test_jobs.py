@@ -55,8 +55,11 @@ async def test_questions_come_and_go(desk):
         assert await anext(changes) == []
         await start_job(desk, ask_permission(command="make"))
         [question] = await anext(changes)
-        await desk.answer(question["id"], {"decision": "deny"})
-        assert await anext(changes) == []
+        just_it = desk.host.stream(desk.chat("two"), "jobs.questions", {"id": question["id"]})
+        async with aclosing(just_it):
+            assert await anext(just_it) == [question]
+            await desk.answer(question["id"], {"decision": "deny"})
+            assert await anext(changes) == await anext(just_it) == []
 
 
 @pytest.mark.parametrize("id", ["9.1", "", "1.x", "9" * 30 + ".1"])

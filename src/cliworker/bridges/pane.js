@@ -33,7 +33,9 @@ export class Gateway {
 
   stream(params, onItem, extras) {
     const id = ++this.#count;
-    const ended = new Promise((resolve, reject) => this.#streams.set(id, { onItem, resolve, reject }));
+    const ended = new Promise((resolve, reject) =>
+      this.#streams.set(id, { onItem, resolve, reject }),
+    );
     const opened = this.#connect().then(async (channel) => {
       await this.request("stream", params, { ...extras, channel: channel.id, id });
       return channel.id;
@@ -52,7 +54,10 @@ export class Gateway {
     this.#onJob = onJob;
     signal.addEventListener("abort", () => (this.#onJob = null));
     while (!signal.aborted) {
-      await this.#connect().then((channel) => channel.ended, () => null);
+      await this.#connect().then(
+        (channel) => channel.ended,
+        () => null,
+      );
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -60,7 +65,12 @@ export class Gateway {
   #connect() {
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.#channel ??= this.#post("channel", { channel: id }).then(
-      (response) => ({ id, ended: this.#read(response).catch(() => null).finally(() => this.#disconnect()) }),
+      (response) => ({
+        id,
+        ended: this.#read(response)
+          .catch(() => null)
+          .finally(() => this.#disconnect()),
+      }),
       (error) => {
         this.#disconnect();
         throw error;
@@ -76,7 +86,7 @@ export class Gateway {
 
   async #read(response) {
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let begun = "", chunk; !(chunk = await reader.read()).done; ) {
+    for (let begun = "", chunk; !(chunk = await reader.read()).done;) {
       const [first, ...others] = chunk.value.split("\n");
       const lines = [begun + first, ...others];
       begun = lines.pop();
@@ -97,7 +107,11 @@ export class Gateway {
   }
 
   async #post(route, body) {
-    const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const options = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
     const response = await this.#fetch(route, options).catch(() => null);
     if (!response?.ok) throw lost();
     return response;
@@ -109,11 +123,15 @@ export function showPanel(element, gateway, id, host) {
   const shell = element.appendChild(document.createElement("div"));
   const root = shell.attachShadow({ mode: "open" }).appendChild(document.createElement("div"));
   shell.style.height = root.style.height = "100%";
-  for (const [name, value] of Object.entries(host.variables)) root.style.setProperty(`--cw-${name}`, value);
+  for (const [name, value] of Object.entries(host.variables))
+    root.style.setProperty(`--cw-${name}`, value);
   const cleanups = new Set();
   let shown = true;
   loadModule(gateway, id)
-    .then((module) => shown && cleanups.add(module.mount(root, contextFor(root, gateway, host, cleanups))))
+    .then(
+      (module) =>
+        shown && cleanups.add(module.mount(root, contextFor(root, gateway, host, cleanups))),
+    )
     .catch((error) => (root.textContent = `This panel cannot be shown. ${error.message}`));
   return () => {
     shown = false;
@@ -127,7 +145,10 @@ const modules = new Map();
 async function loadModule(gateway, id) {
   if (!modules.has(id)) {
     const source = await gateway.request("panel_module", { id });
-    modules.set(id, await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
+    modules.set(
+      id,
+      await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))),
+    );
   }
   return modules.get(id);
 }
@@ -169,6 +190,7 @@ function watchTheme(root, listener) {
   const observer = new MutationObserver(() => {
     if (theme !== themeOf(root)) listener((theme = themeOf(root)));
   });
-  for (const each of [document.documentElement, document.body]) observer.observe(each, { attributes: true });
+  for (const each of [document.documentElement, document.body])
+    observer.observe(each, { attributes: true });
   return () => observer.disconnect();
 }

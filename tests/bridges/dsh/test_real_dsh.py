@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -104,10 +105,17 @@ def test_a_run_outlives_dsh_and_its_end_is_told_once(stage, start_dsh):
     assert stage.times_heard(dsh, "[cliworker] Worker") == 1
 
 
-def test_rides_out_a_crash_and_a_stop_of_the_service(stage, start_dsh):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_rides_out_a_freeze_a_crash_and_a_stop_of_the_service(stage, start_dsh):
     dsh, box = start_dsh(), stage.box
     stage.use(dsh, "Start one", START, cli="fake", prompt=script(stall()), name="ada")
-    os.kill(box.json("service", "status")["pid"], signal.SIGKILL)
+    pid = box.json("service", "status")["pid"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        dsh.say("Still there?")
+        stage.model.wait_for("Still there?")
+    finally:
+        os.kill(pid, signal.SIGKILL)
     stage.model.wait_for("Worker ada ended run 1: interrupted (service-died)")
 
     dsh.wait_until_idle()
@@ -138,10 +146,22 @@ def test_is_inert_inside_a_worker(stage, start_dsh):
     assert ROUTED not in request.text
 
 
-def test_dsh_works_once_cliworker_is_gone(stage, start_dsh):
+def test_without_cliworker_a_tool_says_so_and_dsh_still_starts(stage, start_dsh):
     patch = Path(stage.box.env["DSH_HOME"], "cordis.patch.yml")
     [row] = json.loads(patch.read_text().removeprefix("- "))["insert"]
-    row["config"]["start"][0] = str(stage.box.tmp / "no-python")
+    launcher = stage.box.tmp / "launcher.py"
+    launcher.write_text("import cliworker.service.__main__")
+    row["config"]["start"][2:4] = [str(launcher)]
     patch.write_text(json.dumps([{"insert": [row]}]))
-    start_dsh().say("Use Codex to look around")
+    dsh = start_dsh()
+    assert "no workers" in stage.use(dsh, "How are they?", "cliworker_status")
+
+    dsh.wait_until_idle()
+    launcher.unlink()
+    assert stage.box.cliworker("service", "stop").returncode == 0
+    assert "run `cliworker install dsh` again" in stage.use(dsh, "And now?", "cliworker_status")
+    dsh.close()
+    dsh = start_dsh()
+    dsh.new_conversation()
+    dsh.say("Use Codex to look around")
     assert START not in stage.model.wait_for("Use Codex").tools

@@ -7,10 +7,10 @@ from queue import Queue
 
 import pytest
 import yaml
+from tests.bridges.parent import ROOT, open_stage
 
 from cliworker.testing import pins
 from cliworker.testing.sandbox import wait_until
-from tests.bridges.parent import ROOT, open_stage
 
 PINS = ROOT / "adapters" / "hermes" / "tests" / "pins.toml"
 

@@ -1,13 +1,12 @@
 """Real Hermes as the parent, in an environment of its own that has no cliworker."""
 
-import os
-import signal
 import sys
 
+import psutil
 import pytest
+from tests.bridges.parent import ROUTED, delegates_to_real_codex, summary
 
 from cliworker.testing.agent import ask_permission, report, say, script, stall, write
-from tests.bridges.parent import ROUTED, delegates_to_real_codex, summary
 
 pytestmark = pytest.mark.matrix
 START = "cliworker_start"
@@ -23,6 +22,13 @@ def test_delegates_to_real_codex(stage, start):
         hermes.press("\r")
 
     delegates_to_real_codex(stage, hermes, refuse_the_takeover)
+
+    stage.on("bob waits on the person", "cliworker_status", worker="bob", wait=60)
+    prompt = script(ask_permission(command="make\nls"), say("Fine."))
+    stage.use(hermes, "Once more", START, cli="fake", prompt=prompt, name="bob")
+    hermes.wait_for("«make ⏎ ls»")
+    assert stage.box.cliworker("deny", "bob").returncode == 0
+    assert summary(stage.result("bob waits on the person"))["denials"][0]["by"] == "person"
 
 
 def test_questions_use_the_clarify_dialog(stage, start):
@@ -64,7 +70,7 @@ def test_notices_survive_a_crash_of_the_service_and_a_restart_of_hermes(stage, s
     hermes = start("tui")
     stage.use(hermes, "Start one", START, cli="fake", prompt=script(stall()), name="ada")
     hermes.wait_until_idle()
-    os.kill(stage.box.json("service", "status")["pid"], signal.SIGKILL)
+    psutil.Process(stage.box.json("service", "status")["pid"]).kill()
     stage.model.wait_for("Worker ada ended run 1: interrupted (service-died)")
     hermes.wait_for_a_turn_to_end()
 
@@ -93,6 +99,18 @@ def test_notices_survive_a_crash_of_the_service_and_a_restart_of_hermes(stage, s
     assert stage.box.json("status", "cy")["state"] == "running"
 
 
+def test_a_subagent_is_not_routed_and_its_worker_is_the_conversations(stage, start):
+    stage.box.configure({"ask": False})
+    task = "Use Codex to look around"
+    prompt, gate = stage.gated("gate", say("Looked."))
+    stage.on(task, START, cli="fake", prompt=prompt, name="ada")
+    stage.use(start("tui"), "Hand it down", "delegate_task", goal=task)
+    assert "Started ada" in stage.result(task)
+    gate.touch()
+    assert "Hand it down" in stage.model.wait_for("Worker ada ended run 1").text
+    assert not [each for each in stage.model.requests if ROUTED in each.text]
+
+
 def test_a_one_shot_query_has_nobody_to_ask_and_hermes_keeps_its_secrets(stage):
     (stage.box.home / ".hermes" / ".env").write_text("FIRECRAWL_API_KEY=own\nNO_PROXY=127.0.0.1\n")
     prompt = script(ask_permission(command="make"), report("env"))
@@ -102,7 +120,12 @@ def test_a_one_shot_query_has_nobody_to_ask_and_hermes_keeps_its_secrets(stage):
     reply = stage.result("Go")
     assert summary(reply)["denials"] == [{"action": "make", "by": "nobody"}]
     assert "NO_PROXY" in reply
-    for name in ["FIRECRAWL_API_KEY", "OPENROUTER_API_KEY", "HERMES_YOLO_MODE", "HERMES_SESSION_ID"]:
+    for name in [
+        "FIRECRAWL_API_KEY",
+        "OPENROUTER_API_KEY",
+        "HERMES_YOLO_MODE",
+        "HERMES_SESSION_ID",
+    ]:
         assert name not in reply
 
 

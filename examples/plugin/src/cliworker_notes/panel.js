@@ -14,7 +14,11 @@ export function mount(root, context) {
   }
 
   const page = document.createElement("section");
-  Object.assign(page.style, { padding: "12px", color: "var(--cw-text)", fontFamily: "var(--cw-font)" });
+  Object.assign(page.style, {
+    padding: "12px",
+    color: "var(--cw-text)",
+    fontFamily: "var(--cw-font)",
+  });
   page.append(refresh, status, list);
   root.append(page);
   refresh.addEventListener("click", show);

@@ -55,15 +55,21 @@ async def _stop(host: Host, caller: Caller, id: str) -> None:
             host.inbox.delivered(caller.conversation, stopped.job)
 
 
-async def _questions(host: Host, caller: Caller) -> AsyncGenerator[list[Question], None]:
-    """The conversation's open questions, now and at each change."""
+async def _questions(
+    host: Host, caller: Caller, id: str | None = None
+) -> AsyncGenerator[list[Question], None]:
+    """The conversation's open questions, now and at each change. With `id`, only that one."""
 
-    def mine() -> list[Question]:
-        return [each for each in host.questions.open() if each.conversation == caller.conversation]
+    def still_open() -> list[Question]:
+        return [
+            each
+            for each in host.questions.open()
+            if (each.id == id if id else each.conversation == caller.conversation)
+        ]
 
     questions = None
     while True:
-        questions = await _changed(host, mine, questions)
+        questions = await _changed(host, still_open, questions)
         yield questions
 
 

@@ -28,7 +28,9 @@ window.__ModuleLoader__.load({
       const title = () => panel.title;
       const guide = [{ id: "open", order: 50, title, description: () => "cliworker" }];
       ctx.effect(() => ctx.sidebarRightTabs.register({ id, kind: id, title, guide }));
-      ctx.effect(() => ctx.slots.inject(SLOT, () => ctx.slots.register({ name: SLOT, key: id }, Body)));
+      ctx.effect(() =>
+        ctx.slots.inject(SLOT, () => ctx.slots.register({ name: SLOT, key: id }, Body)),
+      );
     }
 
     async function addPanels(ctx, signal) {
@@ -37,10 +39,13 @@ window.__ModuleLoader__.load({
       const panels = await gateway.request("panels");
       for (const panel of panels) {
         const host = { harness: "dsh", variables: VARIABLES };
-        addTab(ctx, panel, (element, chat) => showPanel(element, gateway, panel.id, { ...host, chat }));
+        addTab(ctx, panel, (element, chat) =>
+          showPanel(element, gateway, panel.id, { ...host, chat }),
+        );
       }
       // cliworker lists its own panel first.
-      if (panels.length) gateway.listen((chat) => ctx.sidebarRight.openTabIn(chat, kindOf(panels[0])), signal);
+      if (panels.length)
+        gateway.listen((chat) => ctx.sidebarRight.openTabIn(chat, kindOf(panels[0])), signal);
     }
 
     function apply(ctx) {

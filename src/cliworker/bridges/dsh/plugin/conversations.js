@@ -41,7 +41,8 @@ export class Conversations {
 
   #at(agent) {
     const onJob = () => this.jobListeners.forEach((listener) => listener(agent.session.id));
-    if (!this.#open.has(agent)) this.#open.set(agent, new Conversation(this.#ctx, this.#service, agent, onJob));
+    if (!this.#open.has(agent))
+      this.#open.set(agent, new Conversation(this.#ctx, this.#service, agent, onJob));
     return this.#open.get(agent);
   }
 
@@ -71,7 +72,10 @@ class Conversation {
     return {
       ...outsider(),
       chat: this.agent.session.id,
-      directory: this.ctx.get("workingDirectory")?.get(agent.session) ?? agent.session.header.cwd ?? process.cwd(),
+      directory:
+        this.ctx.get("workingDirectory")?.get(agent.session) ??
+        agent.session.header.cwd ??
+        process.cwd(),
       read_only: [agent, this.agent].some(({ session }) => this.#isReadOnly(session)),
       can_ask: this.questions.canAsk(),
     };
@@ -92,7 +96,7 @@ class Conversation {
   }
 
   /** Call a gateway method, for the person unless `actor` says otherwise. */
-  call(name, args, { actor = "person", ...options } = {}) {
+  async call(name, args, { actor = "person", ...options } = {}) {
     const params = { caller: { ...this.caller(), actor }, name, arguments: args };
     return this.#service.request("call", params, options);
   }
@@ -112,7 +116,7 @@ class Conversation {
   }
 
   async #callAsking(agent, params, signal) {
-    for (const answers = []; ; ) {
+    for (const answers = []; ;) {
       try {
         const caller = { ...this.caller(agent), answers };
         return await this.#service.request("call_tool", { ...params, caller }, { signal });
@@ -126,6 +130,8 @@ class Conversation {
 
   #isReadOnly(session) {
     const planning = this.ctx.get("sessionProjections")?.stateOf(session, "plan")?.active;
-    return Boolean(planning) || this.ctx.get("sandboxPolicy")?.resolve({ session }).mode === "read-only";
+    return (
+      Boolean(planning) || this.ctx.get("sandboxPolicy")?.resolve({ session }).mode === "read-only"
+    );
   }
 }

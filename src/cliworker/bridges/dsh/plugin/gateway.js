@@ -10,7 +10,12 @@ const OPEN_TO_PANELS = ["panels", "panel_module", "call"];
 export function serveGateway(web, service, conversations) {
   const channels = new Map();
   const route = (name, method, fetch) =>
-    web.connection.fetch.register({ path: `/api/cliworker/${name}`, methods: [method], requestBody: "buffered", fetch });
+    web.connection.fetch.register({
+      path: `/api/cliworker/${name}`,
+      methods: [method],
+      requestBody: "buffered",
+      fetch,
+    });
 
   /** A panel says which conversation is in view. All else about the caller is ours to say. */
   async function callerFor({ chat, answers = [], directory }) {
@@ -22,13 +27,20 @@ export function serveGateway(web, service, conversations) {
   async function perform(body, signal) {
     if (body.method === "close") return channels.get(body.channel)?.stop(body.id);
     const params = { ...body.params, caller: await callerFor(body) };
-    if (OPEN_TO_PANELS.includes(body.method)) return service.request(body.method, params, { signal });
-    if (body.method !== "stream") throw new ServiceError(REFUSED, `A panel cannot use ${body.method}.`);
-    if (!channels.has(body.channel)) throw new ServiceError(UNREACHABLE, "The connection to dsh was lost.");
-    channels.get(body.channel).start(body.id, (options) => service.request("stream", params, options));
+    if (OPEN_TO_PANELS.includes(body.method))
+      return service.request(body.method, params, { signal });
+    if (body.method !== "stream")
+      throw new ServiceError(REFUSED, `A panel cannot use ${body.method}.`);
+    if (!channels.has(body.channel))
+      throw new ServiceError(UNREACHABLE, "The connection to dsh was lost.");
+    channels
+      .get(body.channel)
+      .start(body.id, (options) => service.request("stream", params, options));
   }
 
-  route("rpc", "POST", async (request) => Response.json(await outcome(perform(await request.json(), request.signal))));
+  route("rpc", "POST", async (request) =>
+    Response.json(await outcome(perform(await request.json(), request.signal))),
+  );
   route("channel", "POST", async (request) => {
     const { channel: id } = await request.json();
     const channel = new Channel(request.signal);
@@ -36,11 +48,15 @@ export function serveGateway(web, service, conversations) {
     channels.set(id, channel);
     conversations.jobListeners.add(onJob);
     channel.closed.finally(() => channels.delete(id) && conversations.jobListeners.delete(onJob));
-    return new Response(channel.body, { headers: { "content-type": "text/event-stream", "cache-control": "no-store" } });
+    return new Response(channel.body, {
+      headers: { "content-type": "text/event-stream", "cache-control": "no-store" },
+    });
   });
   route("pane.js", "GET", async () => {
     const source = await readFile(new URL("pane.js", import.meta.url));
-    return new Response(source, { headers: { "content-type": "text/javascript", "cache-control": "no-cache" } });
+    return new Response(source, {
+      headers: { "content-type": "text/javascript", "cache-control": "no-cache" },
+    });
   });
 }
 
@@ -53,7 +69,13 @@ async function dormant(ctx, chat) {
 function outcome(promise) {
   return promise.then(
     (result) => ({ result: result ?? null }),
-    (error) => ({ error: { code: error instanceof ServiceError ? error.code : REFUSED, message: error.message, data: error.data } }),
+    (error) => ({
+      error: {
+        code: error instanceof ServiceError ? error.code : REFUSED,
+        message: error.message,
+        data: error.data,
+      },
+    }),
   );
 }
 
@@ -79,7 +101,9 @@ class Channel {
   async start(id, follow) {
     const stream = new AbortController();
     this.#streams.set(id, stream);
-    const end = await outcome(follow({ signal: stream.signal, onItem: (item) => this.send({ id, item }) }));
+    const end = await outcome(
+      follow({ signal: stream.signal, onItem: (item) => this.send({ id, item }) }),
+    );
     this.#streams.delete(id);
     this.send({ id, ...end });
   }

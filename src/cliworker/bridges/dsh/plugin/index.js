@@ -29,7 +29,9 @@ export async function apply(ctx, config) {
     return { ...decision, messages: [...decision.messages, ...added.map(ourMessage)] };
   });
   ctx.inject(["connection"], (web) => serveGateway(web, service, conversations));
-  await offerTools(AbortSignal.timeout(BOOT_MS)).catch((error) => console.error(`cliworker: ${error.message}`));
+  await offerTools(AbortSignal.timeout(BOOT_MS)).catch((error) =>
+    console.error(`cliworker: ${error.message}`),
+  );
 }
 
 async function registerTools(ctx, service, conversations, signal) {
@@ -39,9 +41,13 @@ async function registerTools(ctx, service, conversations, signal) {
       name,
       description,
       parameters,
-      output: { schema: { type: "string" }, render: (_arguments, text) => [{ type: "text", text }] },
+      output: {
+        schema: { type: "string" },
+        render: (_arguments, text) => [{ type: "text", text }],
+      },
       isConcurrencySafe: () => true,
-      execute: (args, { agent, signal }) => conversations.around(agent).useTool(agent, name, args, signal),
+      execute: (args, { agent, signal }) =>
+        conversations.around(agent).useTool(agent, name, args, signal),
     });
   }
 }

@@ -13,10 +13,9 @@ export class Jobs {
   constructor(conversation) {
     this.#conversation = conversation;
     // A resumed conversation may have left some running.
-    conversation.call("jobs.list", {}, { passive: true, signal: conversation.signal }).then(
-      (jobs) => jobs.forEach((job) => this.show(job)),
-      conversation.warn,
-    );
+    conversation
+      .call("jobs.list", {}, { passive: true, signal: conversation.signal })
+      .then((jobs) => jobs.forEach((job) => this.show(job)), conversation.warn);
   }
 
   show(job) {
@@ -36,9 +35,14 @@ export class Jobs {
     this.#shown.add(id);
     const cancel = (reason) => {
       if (BY_SHUTDOWN.includes(reason)) return left.abort(); // The job outlives dsh.
-      conversation.call("jobs.stop", { id }, { actor: reason === BY_PERSON ? "person" : "model" }).catch(conversation.warn);
+      conversation
+        .call("jobs.stop", { id }, { actor: reason === BY_PERSON ? "person" : "model" })
+        .catch(conversation.warn);
     };
-    return { cancel, done: this.#outcome(id, handle, AbortSignal.any([left.signal, conversation.signal])) };
+    return {
+      cancel,
+      done: this.#outcome(id, handle, AbortSignal.any([left.signal, conversation.signal])),
+    };
   }
 
   async #outcome(id, handle, signal) {
@@ -52,7 +56,12 @@ export class Jobs {
     this.#shown.delete(id);
     // dsh announces the end of a job unless someone waits for it, and our notice says more.
     ctx.get("jobs")?.wait(handle.id, SETTLE_MS, agent.session.id).catch(warn);
-    if (!STATUS[last?.state]) return { status: "completed", detail: "no longer followed here; it may still run" };
-    return { status: STATUS[last.state], result: last.result, ...(last.detail && { detail: last.detail }) };
+    if (!STATUS[last?.state])
+      return { status: "completed", detail: "no longer followed here; it may still run" };
+    return {
+      status: STATUS[last.state],
+      result: last.result,
+      ...(last.detail && { detail: last.detail }),
+    };
   }
 }

@@ -23,11 +23,12 @@ export class Notices {
     });
   }
 
-  async wakeIfIdle() {
-    const { agent, signal } = this.#conversation;
+  wakeIfIdle() {
+    const { agent, signal, warn } = this.#conversation;
     if (agent.status !== "idle") return;
-    const texts = await this.claim(signal);
-    if (texts.length) agent.followup(ourMessage(texts.join("\n\n")));
+    this.claim(signal)
+      .then((texts) => texts.length && agent.followup(ourMessage(texts.join("\n\n"))))
+      .catch(warn);
   }
 
   /**
@@ -41,7 +42,8 @@ export class Notices {
     for (const notice of notices) {
       try {
         const options = { signal, passive: true };
-        if (await this.#conversation.call("inbox.acknowledge", { id: notice.id }, options)) texts.push(notice.text);
+        if (await this.#conversation.call("inbox.acknowledge", { id: notice.id }, options))
+          texts.push(notice.text);
       } catch (error) {
         this.#waiting.set(notice.id, notice);
         this.#conversation.warn(error);

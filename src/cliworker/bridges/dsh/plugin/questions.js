@@ -6,17 +6,22 @@ import { unlessAborted } from "./service.js";
 export class Questions {
   #conversation;
   #cards = new Map();
-  #open = new Set();
 
   constructor(conversation) {
     this.#conversation = conversation;
-    conversation.follow("jobs.questions", {}, (open) => this.#update(open));
+    // A job's question has no call to put it while the agent is idle.
+    conversation.follow("jobs.questions", {}, (open) => {
+      if (this.canAsk())
+        open.filter(({ worker }) => worker !== null).forEach((question) => this.#card(question));
+    });
   }
 
   /** dsh has no public way to tell whether anything answers questions, short of asking one. */
   canAsk() {
     const { ctx, agent } = this.#conversation;
-    const answerers = ctx.events?._hooks ? ctx.events._hooks["user-questions/request"]?.length : true;
+    const answerers = ctx.events?._hooks
+      ? ctx.events._hooks["user-questions/request"]?.length
+      : true;
     return Boolean(answerers && ctx.get("userQuestions")) && ctx.agents.roots().includes(agent);
   }
 
@@ -32,47 +37,45 @@ export class Questions {
     }
   }
 
-  #update(open) {
-    const ids = new Set(open.map(({ id }) => id));
-    for (const [id, card] of this.#cards) {
-      // This stream may lag behind the call that raised a question.
-      if (card.seen && !ids.has(id)) card.withdrawn.abort();
-    }
-    this.#open = ids;
-    for (const question of open) {
-      // A job's question has no call to put it, if the agent is idle.
-      const card = question.worker !== null && this.canAsk() ? this.#card(question) : this.#cards.get(question.id);
-      if (card) card.seen = true;
-    }
-  }
-
   #card(question) {
     if (!this.#cards.has(question.id)) {
-      const seen = this.#open.has(question.id);
-      const card = { seen, callers: 0, withdrawn: new AbortController(), abandoned: new AbortController() };
-      card.settled = this.#settle(question, card);
-      card.settled.catch(this.#conversation.warn).finally(() => this.#cards.delete(question.id));
-      this.#cards.set(question.id, card);
+      const abandoned = new AbortController();
+      const settled = this.#settle(question, abandoned.signal);
+      settled.catch(this.#conversation.warn).finally(() => this.#cards.delete(question.id));
+      this.#cards.set(question.id, { callers: 0, abandoned, settled });
     }
     return this.#cards.get(question.id);
   }
 
-  async #settle(question, { withdrawn, abandoned }) {
-    const closed = this.#conversation.signal;
-    const signal = AbortSignal.any([closed, withdrawn.signal, abandoned.signal]);
-    const answer = await this.#ask(question, signal);
+  async #settle(question, abandoned) {
+    const conversation = this.#conversation;
+    const { id } = question;
+    if (!(await conversation.call("questions.list", {})).some((open) => open.id === id)) return;
+    const withdrawn = new AbortController();
     // Closing dsh answers nothing: the person may still do so in a terminal or the panel.
-    if (closed.aborted || withdrawn.signal.aborted) return;
-    await this.#conversation.call("questions.answer", { id: question.id, answer });
+    const moot = AbortSignal.any([withdrawn.signal, conversation.signal]);
+    conversation.follow("jobs.questions", { id }, (open) => open.length || withdrawn.abort(), moot);
+    const answer = await this.#ask(question, AbortSignal.any([moot, abandoned]));
+    if (!moot.aborted) await conversation.call("questions.answer", { id, answer });
   }
 
-  /** Null if it was dismissed or skipped, or nobody is there. What does not fit is asked again. */
+  /** Null if it was dismissed or skipped. What does not fit is asked again. */
   async #ask(question, signal) {
     const { ctx, agent } = this.#conversation;
     const answer = {};
-    for (let { fields } = question; fields.length; fields = fields.filter(({ id }) => !answer[id])) {
+    const dismissed = (error) => {
+      if (error.code !== "ASK_CANCELLED" && !signal.aborted) throw error;
+    };
+    for (
+      let { fields } = question;
+      fields.length;
+      fields = fields.filter(({ id }) => !answer[id])
+    ) {
       const questions = fields.map((field) => asItem(question, field));
-      const reply = await ctx.get("userQuestions").ask({ agent, signal, questions }).catch(() => null);
+      const reply = await ctx
+        .get("userQuestions")
+        .ask({ agent, signal, questions })
+        .catch(dismissed);
       for (const field of fields) {
         const given = reply?.answers.find(({ id }) => id === field.id);
         if (!given?.custom?.trim() && !given?.selected.length) return null;
@@ -84,13 +87,24 @@ export class Questions {
 }
 
 function asItem({ title, detail }, field) {
-  const options = field.options.map(({ label, description }) => ({ label, ...(description && { description }) }));
-  return { id: field.id, header: title, question: field.label, options, ...(detail && { detail: fenced(detail) }) };
+  const options = field.options.map(({ label, description }) => ({
+    label,
+    ...(description && { description }),
+  }));
+  return {
+    id: field.id,
+    header: title,
+    question: field.label,
+    options,
+    ...(detail && { detail: fenced(detail) }),
+  };
 }
 
 function valueOf(field, { selected: [label], custom = "" }) {
   const said = custom.trim() || label;
-  const option = field.options.find((each) => each.label === said) ?? field.options.find((each) => each.value === said);
+  const option =
+    field.options.find((each) => each.label === said) ??
+    field.options.find((each) => each.value === said);
   return option?.value ?? (field.takes_text ? said : undefined);
 }
 

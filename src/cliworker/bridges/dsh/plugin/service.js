@@ -63,7 +63,7 @@ export class Service {
   }
 
   async #open(signal, passive) {
-    for (const deadline = Date.now() + START_MS; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + START_MS; Date.now() < deadline;) {
       const call = await this.#connect(signal);
       if (call) return call;
       signal?.throwIfAborted();
@@ -79,13 +79,18 @@ export class Service {
 
   /** A connection that is ready for its request; null if no service runs. */
   async #connect(signal) {
-    const endpoint = await readFile(this.#endpoint, "utf8").then(JSON.parse).catch(() => null);
+    const endpoint = await readFile(this.#endpoint, "utf8")
+      .then(JSON.parse)
+      .catch(() => null);
     if (!endpoint) return null;
     const call = new Call(endpoint.address, signal);
     const began = Date.now();
     const timer = setTimeout(() => call.close(), HELLO_MS);
     try {
-      const hello = await call.request("hello", { token: endpoint.token, version: this.#config.version });
+      const hello = await call.request("hello", {
+        token: endpoint.token,
+        version: this.#config.version,
+      });
       // The proof shows that it is our service, not a stranger at the address of a dead one.
       if (hello.proof === endpoint.proof && !hello.retiring) return call;
       if (hello.retiring) await call.receive();
@@ -109,7 +114,8 @@ class Call {
   #signal;
 
   constructor(address, signal) {
-    const place = typeof address === "number" ? { host: "127.0.0.1", port: address } : { path: address };
+    const place =
+      typeof address === "number" ? { host: "127.0.0.1", port: address } : { path: address };
     this.#signal = signal;
     this.#socket = createConnection(place).setEncoding("utf8");
     this.#socket.on("error", this.close);
@@ -122,7 +128,8 @@ class Call {
     this.#socket.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
     let message;
     while ((message = await this.receive()).method === "item") await onItem(message.params.item);
-    if (message.error) throw new ServiceError(message.error.code, message.error.message, message.error.data);
+    if (message.error)
+      throw new ServiceError(message.error.code, message.error.message, message.error.data);
     return message.result;
   }
 
@@ -169,7 +176,10 @@ async function startService([program, ...args]) {
   );
   if (said.trim().endsWith("ready")) return;
   const advice = "If cliworker has moved, run `cliworker install dsh` again.";
-  throw new ServiceError(UNREACHABLE, `Cannot start the cliworker service: ${complaint.trim()}\n${advice}`);
+  throw new ServiceError(
+    UNREACHABLE,
+    `Cannot start the cliworker service: ${complaint.trim()}\n${advice}`,
+  );
 }
 
 /** Stop waiting for a promise that others share, and leave it running. */

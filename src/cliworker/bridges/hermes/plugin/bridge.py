@@ -12,7 +12,7 @@ from .notices import Notices
 from .questions import Questions, Unanswered
 from .service import Line, after
 
-_BOOT_SECONDS = 15
+_BOOT_SECONDS = 30
 _PRE_STEP_SECONDS = 8
 # How the messages that Hermes writes for itself begin.
 _NOT_HUMAN = ("[IMPORTANT:", "[System", "[ASYNC DELEGATION", "[Continuing toward")

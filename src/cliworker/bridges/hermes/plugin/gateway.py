@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from .service import Line, in_background
 Json = dict[str, Any]
 _OPEN_TO_PANELS = ("panels", "panel_module", "call")
 _BACKLOG = 16
+_GLANCE_SECONDS = 1
 _END = object()
 
 
@@ -29,8 +31,11 @@ class Gateway:
         self._channels[id] = channel = _Channel(self._client)
         try:
             yield "{}\n"
-            while True:
-                yield json.dumps(await channel.messages.get()) + "\n"
+            while not hermes.dashboard_is_closing():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_GLANCE_SECONDS):
+                        message = await channel.messages.get()
+                    yield json.dumps(message) + "\n"
         finally:
             del self._channels[id]
             for stream in channel.streams.values():

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,6 +40,12 @@ def _environment() -> dict[str, str]:
 def is_interrupted() -> bool:
     """Whether the person has interrupted the tool that runs on this thread."""
     return bool((internal("tools.interrupt", "is_interrupted") or bool)())
+
+
+def dashboard_is_closing() -> bool:
+    """Its server exits only once every response has ended, and says so by a flag alone."""
+    server = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
+    return bool(getattr(server, "should_exit", False))
 
 
 def wake(session: str, message: str) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import hermes
-from .client import Client
+from .client import Client, ServiceError
 from .service import Line, in_background
 
 
@@ -17,7 +17,7 @@ class Notices:
     def watch(self, session: str) -> None:
         self.unwatch(session)
         if self._harness.screen(session) and hermes.can_wake():
-            self._watches[session] = line = Line(self._client)
+            self._watches[session] = line = Line(self._client, passive=True)
             caller = hermes.caller(session)
             in_background(lambda: self._wake_once(session, caller, line))
 
@@ -39,13 +39,16 @@ class Notices:
         for notice in line.follow(caller, "inbox.watch"):
             if line.closed.is_set() or not self._harness.screen(session):
                 return
-            claim = {
-                "caller": caller,
-                "name": "inbox.acknowledge",
-                "arguments": {"id": notice["id"]},
-            }
-            if self._client.request("call", claim):
+            if self._claim(caller, notice):
                 self._announced.setdefault(session, []).append(notice)
                 # Hermes takes this for typed text: it would expand an `@file:` in a reply.
                 hermes.wake(session, notice["headline"])
                 return
+
+    def _claim(self, caller: dict[str, Any], notice: dict[str, Any]) -> bool:
+        """False if it is no longer news. If the service is gone, the notice comes again."""
+        params = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}
+        try:
+            return bool(Line(self._client, passive=True).request("call", params, lambda: False))
+        except ServiceError:
+            return False

@@ -27,9 +27,9 @@ class Questions:
     def put(self, question: Json, caller: Json, screen: Screen) -> None:
         """Returns once it is settled, here or elsewhere."""
         with self._turn:
-            if not _is_among(question, self._call(caller, "questions.list")):
+            if question["id"] not in [each["id"] for each in self._call(caller, "questions.list")]:
                 return
-            line = Line(self._client)
+            line = Line(self._client, passive=True)
             withdrawn = threading.Event()
             in_background(lambda: _watch(line, caller, question, screen, withdrawn))
             try:
@@ -45,24 +45,20 @@ class Questions:
 
 
 def _watch(line: Line, caller: Json, question: Json, screen: Screen, gone: threading.Event) -> None:
-    # A job's question stays with the conversation that it arose in.
-    home = {**caller, "chat": question["conversation"].partition(":")[2]}
-    for still_open in line.follow(home, "jobs.questions"):
-        if not _is_among(question, still_open) and not line.closed.is_set():
+    for still_open in line.follow(caller, "jobs.questions", id=question["id"]):
+        if not still_open and not line.closed.is_set():
             gone.set()
             screen.dismiss()
             return
-
-
-def _is_among(question: Json, questions: list[Json]) -> bool:
-    return any(each["id"] == question["id"] for each in questions)
 
 
 def _ask(question: Json, screen: Screen, withdrawn: threading.Event) -> dict[str, str] | None:
     """None cancels. What does not fit a field is asked again."""
     answer: dict[str, str] = {}
     for field in question["fields"]:
-        text = "\n".join(filter(None, [question["title"], question["detail"], field["label"]]))
+        text = "\n".join(
+            filter(None, [question["title"], _quoted(question["detail"]), field["label"]])
+        )
         choices = {_caption(option): option["value"] for option in field["options"]}
         while field["id"] not in answer:
             said = "" if withdrawn.is_set() else _show(screen, text, choices)
@@ -78,6 +74,11 @@ def _ask(question: Json, screen: Screen, withdrawn: threading.Event) -> dict[str
 def _show(screen: Screen, text: str, choices: dict[str, str]) -> str:
     assert screen.clarify is not None
     return str(screen.clarify(text, [*choices, _CANCEL] if choices else None)).strip()
+
+
+def _quoted(detail: str) -> str:
+    """The dialog runs lines together, which would make two commands look like one."""
+    return detail and "«" + detail.replace("\n", " ⏎\n") + "»"
 
 
 def _caption(option: Json) -> str:

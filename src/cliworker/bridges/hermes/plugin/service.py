@@ -47,10 +47,14 @@ def in_background(function: Callable[[], T]) -> Future[T]:
 
 
 class Line:
-    """Calls that another thread can hang up on."""
+    """Calls that another thread can hang up on.
 
-    def __init__(self, client: Client) -> None:
+    A `passive` one starts a service that crashed, but not one that was stopped.
+    """
+
+    def __init__(self, client: Client, *, passive: bool = False) -> None:
         self._client = client
+        self._passive = passive
         self._call: Call | None = None
         self.closed = threading.Event()
 
@@ -77,20 +81,25 @@ class Line:
         with self._open("stream", params) as call:
             yield from call.items()
 
-    def follow(self, caller: Mapping[str, Any], name: str) -> Iterator[Any]:
-        """Across restarts of the service. It starts one that crashed, not one that was stopped."""
+    def follow(self, caller: Mapping[str, Any], name: str, **arguments: object) -> Iterator[Any]:
+        """A stream, across restarts of the service."""
         pause = 0.05
         while not self.closed.is_set():
             try:
-                if os.path.exists(os.path.join(self._client.state, ENDPOINT)):
-                    yield from self.stream({"caller": caller, "name": name})
+                yield from self.stream({"caller": caller, "name": name, "arguments": arguments})
             except ServiceError as error:
                 if error.code != UNREACHABLE:
                     raise
             self.closed.wait(pause := min(pause * 2, _LONGEST_PAUSE_SECONDS))
 
     def _open(self, method: str, params: Mapping[str, Any]) -> Call:
-        self._call = call = self._client.open(method, params)
+        if call := self._client.connect():
+            call.send(method, params)
+        elif self._passive and not os.path.exists(os.path.join(self._client.state, ENDPOINT)):
+            raise ServiceError(UNREACHABLE, "The cliworker service was stopped.")
+        else:
+            call = self._client.open(method, params)
+        self._call = call
         if self.closed.is_set():
             call.close()
         return call

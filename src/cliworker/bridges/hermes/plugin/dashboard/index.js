@@ -15,10 +15,17 @@
       font: "var(--theme-font-sans)",
     },
   };
-  const loaded = import(new URL("pane.js", document.currentScript.src).href).then(({ Gateway, showPanel }) => {
-    const gateway = new Gateway((route, options) => authedFetch(`/api/plugins/cliworker/${route}`, options));
-    return { list: () => gateway.request("panels"), show: (element, id) => showPanel(element, gateway, id, HOST) };
-  });
+  const loaded = import(new URL("pane.js", document.currentScript.src).href).then(
+    ({ Gateway, showPanel }) => {
+      const gateway = new Gateway((route, options) =>
+        authedFetch(`/api/plugins/cliworker/${route}`, options),
+      );
+      return {
+        list: () => gateway.request("panels"),
+        show: (element, id) => showPanel(element, gateway, id, HOST),
+      };
+    },
+  );
 
   function Pane({ show, id }) {
     const pane = useRef(null);
@@ -28,7 +35,11 @@
 
   function Switcher({ panels, current, choose }) {
     const button = ({ id, title }) =>
-      h(components.TabsTrigger, { key: id, value: id, active: id === current, onClick: () => choose(id) }, title);
+      h(
+        components.TabsTrigger,
+        { key: id, value: id, active: id === current, onClick: () => choose(id) },
+        title,
+      );
     return h(components.TabsList, null, panels.map(button));
   }
 
@@ -38,12 +49,16 @@
     useEffect(() => {
       loaded
         .then(async ({ list, show }) => ({ show, panels: await list() }))
-        .then(setState, (error) => setState({ problem: `${error.message} Run \`cliworker doctor\`.` }));
+        .then(setState, (error) =>
+          setState({ problem: `${error.message} Run \`cliworker doctor\`.` }),
+        );
     }, []);
     const current = chosen ?? panels[0]?.id;
     return h(
       "div",
-      { style: { display: "flex", flexDirection: "column", gap: 8, height: "calc(100dvh - 7rem)" } },
+      {
+        style: { display: "flex", flexDirection: "column", gap: 8, height: "calc(100dvh - 7rem)" },
+      },
       problem && h("p", { role: "alert" }, problem),
       panels.length > 1 && h(Switcher, { panels, current, choose }),
       current && h(Pane, { show, id: current }),
