@@ -59,9 +59,9 @@ def test_a_stale_or_disabled_bridge_is_spotted_and_mended(home, hermes, tmp_path
 
 
 def test_it_goes_into_the_active_profile(home, hermes):
-    (hermes / "active_profile").write_text("work\n")
+    (hermes / "active_profile").write_text("coder\n")
     installer.install(home)
-    assert (hermes / "profiles/work/plugins/cliworker/plugin.yaml").exists()
+    assert (hermes / "profiles/coder/plugins/cliworker/plugin.yaml").exists()
 
 
 def test_a_strangers_folder_of_our_name_is_left_alone(home, hermes):
