@@ -101,7 +101,7 @@ def test_every_tool_result_field_and_reason_is_documented():
 @pytest.mark.parametrize("name", HOOKS)
 def test_every_hook_has_a_heading_and_a_test(name):
     arguments = ", ".join(inspect.signature(HOOKS[name]).parameters)
-    assert re.search(rf"^#+ `{name}\({arguments}\)", read("doc/hooks.md"), re.MULTILINE)
+    assert re.search(rf"^#+ {name}\({arguments}\)", read("doc/hooks.md"), re.MULTILINE)
     assert f"def test_hook_{name}(" in read("tests/test_plugins.py")
 
 

@@ -3,6 +3,8 @@
 An implementation may leave out any argument that it does not need.
 """
 
+# mypy: disable-error-code="empty-body"
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING

@@ -20,7 +20,9 @@ def installed() -> dict[str, EntryPoint]:
 
 def fingerprint(points: dict[str, EntryPoint]) -> set[tuple[str, str, str | None]]:
     """Changes when a plugin is installed, removed or upgraded."""
-    return {(name, each.value, each.dist and each.dist.version) for name, each in points.items()}
+    return {
+        (name, each.value, getattr(each.dist, "version", None)) for name, each in points.items()
+    }
 
 
 class Plugins:

@@ -80,7 +80,8 @@ def test_a_workers_control_codes_never_reach_the_terminal(terminal):
 
 
 def test_trust_needs_a_terminal(box, terminal):
-    for command in (["trust"], ["config", "set", "--project", "trusted", "true"]):
+    whole_table = ["config", "set", "project", f"{{'{box.project}' = {{trusted = true}}}}"]
+    for command in (["trust"], ["config", "set", "--project", "trusted", "true"], whole_table):
         assert box.cliworker(*command).returncode == 2
     code, shown = finish(terminal("trust", "--json"))
     assert (code, json.loads(shown)["trusted"]) == (0, True)

@@ -224,3 +224,12 @@ async def test_config_lists_clis_and_models(desk):
         "large: low medium high"
         in (await desk.tool("config", desk.chat(), action="models", cli="fake")).text
     )
+
+
+async def test_a_model_stops_only_its_own_jobs_on_a_lane(desk):
+    await desk.call("lanes.add", name="shared", cli="fake")
+    for chat in ("one", "two"):
+        await desk.tool("followup", desk.chat(chat), worker="shared", prompt=script(agent.stall()))
+    assert summary(await desk.tool("stop", desk.chat("two"), worker="shared"))["run"] == 2
+    assert (await desk.tool("stop", desk.chat("two"), worker="shared")).is_error
+    assert (await desk.until("shared", "running"))["run"] == 1

@@ -85,3 +85,17 @@ async def test_a_schema_that_cannot_work_is_refused_before_the_run(desk, schema,
     with pytest.raises(Refused, match=why):
         await desk.start("hello", schema=schema)
     assert await desk.call("runs.list") == []
+
+
+async def test_status_reports_the_run_that_ended_last(desk):
+    gate = desk.box.tmp / "gate"
+    first = script(agent.wait_for_file(gate), say("Done."))
+    worker = await desk.start(first, check="test -f tried || ! touch tried", retries=1)
+    await desk.send(worker, "queued before the retry")
+    gate.touch()
+    assert (await desk.result(worker))["reply"] == "echo: queued before the retry"
+
+
+async def test_a_reader_with_a_check_takes_the_write_lock(desk):
+    await desk.until(await desk.start(script(agent.stall())), "running")
+    await desk.until(await desk.start("look", access="read", check="true"), "queued", "fake-1")

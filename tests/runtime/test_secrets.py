@@ -25,9 +25,10 @@ def test_a_streamed_key_is_masked_wherever_it_is_cut(cuts):
 
 def test_words_and_paths_are_not_taken_for_keys():
     redact = Redactor(
-        {"DB_PASSWORD": "postgres", "SSH_KEY": "/home/me/id", "URL": "https://me:p4ssw0rd!@host"}
+        {"DB_PASSWORD": "postgres", "SSH_KEY": __file__, "URL": "https://me:p4ssw0rd!@host"}
     )
-    assert redact("postgres /home/me/id p4ssw0rd!") == f"postgres /home/me/id {MASK}"
+    assert redact(f"postgres {__file__} p4ssw0rd!") == f"postgres {__file__} {MASK}"
+    assert Redactor({"A_KEY": "/base64/0123456789"})("/base64/0123456789") == MASK
 
 
 def test_halves_of_a_surrogate_pair_are_joined_or_replaced():

@@ -9,14 +9,13 @@ from cliworker.commands import gateway
 from cliworker.commands.dialog import ask
 from cliworker.commands.output import duration, print_json, say, table
 from cliworker.commands.result import state_words
-from cliworker.commands.task import add_task, task
+from cliworker.commands.task import add_standing, add_task, task
 
 
 def compare(parser: ArgumentParser) -> None:
     parser.add_argument("clis", metavar="CLI,CLI,...", help="two or more")
     add_task(parser)
-    parser.add_argument("--access", choices=["read", "edit", "full"], help="default: edit")
-    parser.add_argument("--role", help="a role's name, or its text")
+    add_standing(parser)
     parser.set_defaults(handler=_compare)
 
 

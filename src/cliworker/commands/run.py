@@ -7,7 +7,7 @@ import sys
 from cliworker.commands import gateway
 from cliworker.commands.output import print_json, say
 from cliworker.commands.result import exit_code, report
-from cliworker.commands.task import add_task, task
+from cliworker.commands.task import add_standing, add_task, task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ def run(parser: ArgumentParser) -> None:
     parser.add_argument("cli", metavar="CLI", help="one that `cliworker doctor` lists")
     add_task(parser)
     parser.add_argument("--name", help="the worker's name (default: CLI-1, CLI-2, ...)")
-    parser.add_argument("--access", choices=["read", "edit", "full"], help="default: edit")
-    parser.add_argument("--role", help="a role's name, or its text")
+    add_standing(parser)
     parser.add_argument("--isolate", action="store_true", help="work in a private copy")
     parser.set_defaults(handler=_run)
 

@@ -17,7 +17,7 @@ def adopt(parser: ArgumentParser) -> None:
     add("cli", metavar="CLI")
     add("session", nargs="?", metavar="SESSION", help="its id, or how it begins (default: list)")
     add("--name", help="the worker's name")
-    add("--access", choices=["read", "edit", "full"], help="default: edit")
+    add("--access", choices=["read", "edit", "full"], help="default: the saved choice, else edit")
     add("--model", help="for its runs from now on")
     add("--effort", help="for its runs from now on")
     add("--role", help="a role's name, or its text")

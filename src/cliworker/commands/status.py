@@ -31,7 +31,7 @@ def _status(arguments: Namespace) -> int:
         code = report(result, as_json=arguments.json)
         if not arguments.json:
             _show_quotas(result["cli"])
-        return code
+        return code or int(arguments.wait and result["state"] == "queued")  # Held by a limit.
     results = gateway.call("runs.list", everywhere=arguments.all, wait=arguments.wait)
     if arguments.json:
         print_json(results)

@@ -56,6 +56,13 @@ def add_task(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def add_standing(parser: ArgumentParser) -> None:
+    """What is chosen once, for a new worker."""
+    levels = ["read", "edit", "full"]
+    parser.add_argument("--access", choices=levels, help="default: the saved choice, else edit")
+    parser.add_argument("--role", help="a role's name, its text, or none")
+
+
 def task(arguments: Namespace) -> dict[str, Any]:
     given = {name: getattr(arguments, name) for name in _PASSED_ON}
     given["schema"] = arguments.schema and _read_schema(arguments.schema)

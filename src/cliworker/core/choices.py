@@ -17,7 +17,7 @@ class Choice(Data):
     access: Access | None = None
 
     def describe(self) -> str:
-        role = self.role and f"role {self.role.name or 'as typed'}"
+        role = f"role {self.role.name or 'as typed'}" if self.role else None
         effort = self.effort and f"{self.effort} effort"
         access = self.access and f"{self.access} access"
         return ", ".join(filter(None, [self.model or "its default model", effort, role, access]))

@@ -58,7 +58,8 @@ def glance(host: Host, caller: Caller, name: str) -> Health:
         state: Literal["disabled", "broken"] = "disabled" if cli and cli.disabled else "broken"
         return Health(cli=name, title=title, state=state, message=message)
     capabilities = cli.adapter.capabilities
-    health = Health(cli=name, title=cli.title, state="ready", verified=capabilities.verified)
+    verified = None if cli.adapter.recipe else capabilities.verified
+    health = Health(cli=name, title=cli.title, state="ready", verified=verified)
     health.access = list(capabilities.access)
     try:
         environment = cli.environment(caller)
@@ -112,6 +113,6 @@ async def _probe(host: Host, caller: Caller, cli: Cli, health: Health) -> None:
         notes.append(
             f"This version is untested; {', '.join(cli.adapter.program.tested)} was tested."
         )
-    if not health.verified:
+    if health.verified is False:
         notes.append("Unverified: its adapter was built from documents, and never run for real.")
     health.message = " ".join(notes) or None

@@ -4,15 +4,13 @@ from cliworker.core.access import MEANINGS, cannot_hold
 from cliworker.core.catalog import checked, find_model, read_catalog
 from cliworker.core.choices import Choice
 from cliworker.core.requests import Start
-from cliworker.core.roles import Roles
+from cliworker.core.roles import NO_ROLE, Roles
 from cliworker.host import Host
 from cliworker.model.account import Catalog, Model
 from cliworker.model.caller import Caller
 from cliworker.model.question import Answer, Field, Form, Option
 from cliworker.model.selection import ACCESS_LEVELS, Access, Selection
 from cliworker.runtime.clis import Cli
-
-_NO_ROLE = "none"
 
 
 class Interview:
@@ -42,11 +40,10 @@ class Interview:
             self._access_field(),
         ]
         answer = self._ask(f"settings {name}", [field for field in fields if field])
-        role = answer.get("role", _NO_ROLE)
         return Choice(
             model=name,
             effort=request.effort or answer.get("effort"),
-            role=None if role == _NO_ROLE else Roles(host.store).named_or_typed(role),
+            role=Roles(host.store).named_or_typed(answer.get("role", NO_ROLE)),
             access=next((each for each in ACCESS_LEVELS if each == answer.get("access")), None),
         )
 
@@ -70,7 +67,7 @@ class Interview:
         if self._request.role:
             return None
         roles = Roles(self._host.store).all()
-        options = [Option(value=_NO_ROLE, label="No role")]
+        options = [Option(value=NO_ROLE, label="No role")]
         options += (Option(value=k, label=k, description=role.summary) for k, role in roles.items())
         return Field(id="role", label="Role", options=options, takes_text=True)
 

@@ -12,6 +12,8 @@ from cliworker.store.api import Store
 from cliworker.text import suggestion
 from cliworker.validation import validate
 
+NO_ROLE = "none"
+
 
 class _Entry(Data):
     role: Role | None
@@ -33,8 +35,10 @@ class Roles:
             raise Refused(f"There is no role named {name!r}.{suggestion(name, list(roles))}{known}")
         return roles[name]
 
-    def named_or_typed(self, given: str) -> Role:
+    def named_or_typed(self, given: str) -> Role | None:
         """One plain word can only be a name, so a slip in it is never taken for a role's text."""
+        if given == NO_ROLE:
+            return None
         if given in self.all() or (given.isascii() and len(given.split()) == 1):
             return self.get(given)
         return validate(Role, {"prompt": given}, ("role",))

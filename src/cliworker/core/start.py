@@ -72,7 +72,9 @@ def _create(
         names.check_free(host, caller.project, name)
     worker = Worker(
         name=name or names.next_name(host, caller.project, plan.cli.name),
-        title=one_line(Redactor(caller.environment)(plan.order.prompt[:2000]), 80),
+        title=one_line(
+            Redactor(caller.environment | plan.cli.config.env)(plan.order.prompt[:2000]), 80
+        ),
         cli=plan.cli.name,
         project=caller.project,
         directory=directory,

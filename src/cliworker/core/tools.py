@@ -8,13 +8,13 @@ from cliworker.core.followup import follow_up
 from cliworker.core.reach import find_worker
 from cliworker.core.requests import FollowUp, Start
 from cliworker.core.start import plan_start, start
+from cliworker.core.stopping import stop
 from cliworker.core.waiting import current_run, open_questions, put_question, wait_for_run
 from cliworker.extension import Job, Tool, ToolReply
 from cliworker.host import Host
 from cliworker.model.caller import Caller
 from cliworker.model.run import Run
 from cliworker.runtime.summary import reply_page, summarize
-from cliworker.runtime.verdict import STOPPED_BY_MODEL
 from cliworker.validation import validate
 
 _REPLY_CHARS = 6000
@@ -103,10 +103,7 @@ def _ids(runs: list[Run]) -> set[int]:
 
 async def _stop(host: Host, caller: Caller, arguments: dict[str, Any]) -> str:
     worker = find_worker(host, caller, arguments["worker"])
-    with host.inbox.expecting(caller.conversation, [worker.id]):
-        stopped = await host.runtime.stop(worker.id, STOPPED_BY_MODEL)
-        for run in stopped:
-            host.inbox.delivered(caller.conversation, run.job)
+    stopped = await stop(host, caller, worker)
     if not stopped:
         return f"{worker.name} was not running."
     queued = f"\nQueued runs stopped too: {len(stopped) - 1}." * (len(stopped) > 1)

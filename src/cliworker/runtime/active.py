@@ -137,7 +137,7 @@ class ActiveRun:
             with anyio.move_on_after(min(left, 60)):
                 await self._parts.signals.next(self.run.worker_id).wait()
         self.held_until = None
-        if self.run.access != "read":
+        if self.run.access != "read" or self.order.check:  # A check may write too.
             self._claim.writes = self._parts.store.workers.get(self.run.worker_id).directory
         await self._parts.scheduler.acquire(self._claim)
 

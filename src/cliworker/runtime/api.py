@@ -101,9 +101,15 @@ class WorkerRuntime:
             return None
         return current.snapshot() if await current.steer(order) else None
 
-    async def stop(self, worker: int, cause: Stop | CliFailure) -> list[Run]:
-        """End its runs and its warm process. Returns the runs, once their processes are gone."""
-        queue = list(self._queues.get(worker, ()))
+    async def stop(
+        self, worker: int, cause: Stop | CliFailure, conversation: str | None = None
+    ) -> list[Run]:
+        """End its runs, or one conversation's. Returns them once their processes are gone."""
+        queue = [
+            each
+            for each in self._queues.get(worker, ())
+            if conversation in (None, each.run.conversation)
+        ]
         for each in queue:
             each.interrupt(cause)
         await _ends_of(queue)

@@ -1,5 +1,6 @@
 """Keeping the keys in a worker's environment out of everything that we store."""
 
+import os
 import re
 from collections.abc import Mapping
 
@@ -7,7 +8,6 @@ MASK = "[redacted]"
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_\d+)?$", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
-_PATH = re.compile(r"[/~]|[A-Za-z]:\\")
 _SHORTEST = 8
 
 
@@ -56,4 +56,5 @@ class Redactor:
 def _is_distinctive(value: str) -> bool:
     """Masking a plain word, such as the password "postgres", would only garble replies."""
     is_word = value.isalpha() and len(value) < 16
-    return len(value) >= _SHORTEST and not is_word and not _PATH.match(value)
+    is_file = os.path.isabs(value) and os.path.exists(value)  # Such as SSH_KEY names.
+    return len(value) >= _SHORTEST and not is_word and not is_file

@@ -6,8 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from cliworker.model.run import Run
+from cliworker.store.runs import IS_LATEST
 
-_LATEST = "FROM runs WHERE worker = {} ORDER BY number DESC LIMIT 1"
+_LATEST = f"FROM runs WHERE {IS_LATEST}"
 _STATE = f"(SELECT json_extract(runs.data, '$.state') {_LATEST.format('id')})"
 _WORDS = (
     "casefold(printf('%s %s %s %s', name, json_extract(data, '$.title'),"
@@ -48,5 +49,5 @@ class Overview:
 
     def latest_run(self, worker: int) -> Run | None:
         query = f"SELECT json_remove(data, '$.reply', '$.output', '$.check') {_LATEST.format('?')}"
-        found = self._execute(query, (worker,)).fetchone()
+        found = self._execute(query, (worker, worker)).fetchone()
         return Run.model_validate_json(found[0]) if found else None

@@ -4,6 +4,11 @@ import sqlite3
 
 from cliworker.model.run import Run, Tally
 
+# Not simply the highest number: a failed check's retry goes ahead of what was queued.
+IS_LATEST = (
+    "worker = {0} AND number = (SELECT number FROM runs WHERE worker = {0}"
+    " ORDER BY ended IS NOT NULL, ended DESC, number DESC LIMIT 1)"
+)
 # A run is reported under its worker's present name.
 _SELECT = "SELECT name, runs.data FROM runs JOIN workers ON id = worker WHERE "
 _TALLY_BY_ROLE = """
@@ -36,7 +41,7 @@ class Runs:
         return next(iter(self._select("worker = ? AND number = ?", worker, number)), None)
 
     def latest(self, worker: int) -> Run | None:
-        return next(iter(self._select("worker = ? ORDER BY number DESC LIMIT 1", worker)), None)
+        return next(iter(self._select(IS_LATEST.format("?"), worker, worker)), None)
 
     def of(self, worker: int) -> list[Run]:
         return self._select("worker = ? ORDER BY number", worker)

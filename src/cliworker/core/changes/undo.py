@@ -126,7 +126,7 @@ def _confirmed(
     title = f"No step of {worker.name} named these files, so someone else may have changed them"
     listed = first_few(unnamed, _LISTED)
     if not caller.can_ask:
-        advice = "Nothing was changed. Give --yes to revert them too, or name the paths to revert."
+        advice = "Nothing was changed. Give --yes to revert them too, or name only other paths."
         raise Refused(f"{title}: {', '.join(listed)}. {advice}")
     options = [Option(value="no", label="Change nothing"), Option(value="yes", label="Revert all")]
     if len(unnamed) < len(paths):

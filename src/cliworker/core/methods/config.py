@@ -36,11 +36,15 @@ async def _set(
     """A null value removes the key. With `project`, the key is in the caller's project's table."""
     if project:
         key = ["project", host.config.last_good().project_key(caller.project), *key]
-    if key[0] == "project" and key[2:] == ["trusted"] and value:
-        require_presence(caller, "trust a project")
+
+    def check(config: Config) -> None:
+        if _trusted(config) - _trusted(host.config.last_good()):
+            require_presence(caller, "trust a project")
+        _check_cli(host, config, key, value)
+
     disabling = key[1] if key[0] == "cli" and key[2:] == ["enabled"] and value is False else None
     if disabling is None:
-        host.config.set(key, value, lambda config: _check_cli(host, config, key, value))
+        host.config.set(key, value, check)
     else:
         await _disable(host, disabling)
     host.parts.scheduler.admit()
@@ -54,6 +58,10 @@ async def _disable(host: Host, name: str) -> None:
         raise Refused(f"{name} is running: {', '.join(busy)}. Wait, or stop them first.")
     async with host.runtime.pause_cli(name, "its disabling"):
         host.config.set(["cli", name, "enabled"], False)
+
+
+def _trusted(config: Config) -> set[str]:
+    return {folder for folder, project in config.project.items() if project.trusted}
 
 
 def _check_cli(host: Host, config: Config, key: list[str], value: object) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncGenerator, Callable
 from typing import Literal, TypeVar
 
+from cliworker.core.stopping import stop
 from cliworker.core.waiting import last_try
 from cliworker.extension import Job, Method
 from cliworker.host import Host
@@ -13,7 +14,6 @@ from cliworker.model.errors import Refused
 from cliworker.model.question import Question
 from cliworker.model.run import Run
 from cliworker.runtime.summary import end_notice
-from cliworker.runtime.verdict import STOPPED_BY_MODEL, STOPPED_BY_PERSON
 
 T = TypeVar("T")
 
@@ -41,18 +41,12 @@ async def _watch(host: Host, caller: Caller, id: str) -> AsyncGenerator[Progress
 
 
 async def _stop(host: Host, caller: Caller, id: str) -> None:
-    """Stop its worker. The conversation hears of it, unless its own model asked."""
+    """Stop its worker."""
     run = _find(host, id)
-    if run.ended_at is not None:
-        return
-    if caller.actor == "person":
-        await host.runtime.stop(run.worker_id, STOPPED_BY_PERSON)
-        return
-    if run.conversation != caller.conversation:
+    if caller.actor != "person" and run.conversation != caller.conversation:
         raise Refused(f"{run.worker} belongs to another conversation.")
-    with host.inbox.expecting(caller.conversation, [run.worker_id]):
-        for stopped in await host.runtime.stop(run.worker_id, STOPPED_BY_MODEL):
-            host.inbox.delivered(caller.conversation, stopped.job)
+    if run.ended_at is None:
+        await stop(host, caller, host.store.workers.get(run.worker_id))
 
 
 async def _questions(

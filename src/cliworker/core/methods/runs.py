@@ -6,13 +6,13 @@ from cliworker.core.followup import follow_up
 from cliworker.core.reach import find_worker
 from cliworker.core.requests import FollowUp, Start
 from cliworker.core.start import plan_start, start
+from cliworker.core.stopping import stop
 from cliworker.core.waiting import put_question, wait_for_run
 from cliworker.extension import Method
 from cliworker.host import Host
 from cliworker.model.caller import Caller
 from cliworker.model.run import Result
 from cliworker.runtime.quotas import Reading
-from cliworker.runtime.verdict import STOPPED_BY_MODEL, STOPPED_BY_PERSON
 
 
 async def _start(host: Host, caller: Caller, request: Start) -> Result:
@@ -56,10 +56,9 @@ async def _list(
 
 
 async def _stop(host: Host, caller: Caller, worker: str) -> dict[str, Any]:
-    id = find_worker(host, caller, worker).id
-    cause = STOPPED_BY_PERSON if caller.actor == "person" else STOPPED_BY_MODEL
-    stopped = await host.runtime.stop(id, cause)
-    run = stopped[0] if stopped else host.runtime.run(id)
+    found = find_worker(host, caller, worker)
+    stopped = await stop(host, caller, found)
+    run = stopped[0] if stopped else host.runtime.run(found.id)
     return {"result": run and run.result(), "stopped": len(stopped)}
 
 
