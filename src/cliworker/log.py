@@ -4,15 +4,28 @@ import logging
 import sys
 import traceback
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from structlog.stdlib import BoundLogger
     from structlog.typing import EventDict
 
 
-@cache
+class _Mute:
+    def __getattr__(self, level: str) -> Any:
+        return lambda *_, **__: None
+
+
 def log() -> "BoundLogger":
+    """It is called while other faults are being handled, so it must not add one."""
+    try:
+        return _logger()
+    except (OSError, ImportError):  # Out of descriptors, or in the middle of an upgrade.
+        return cast("BoundLogger", _Mute())
+
+
+@cache
+def _logger() -> "BoundLogger":
     """Importing structlog takes longer than a whole turn, so it waits for the first entry."""
     import structlog
 
@@ -31,6 +44,8 @@ def log() -> "BoundLogger":
 def _frames_only(logger: object, level: str, entry: "EventDict") -> "EventDict":
     """An exception's message may quote a prompt or a key. Its type and place cannot."""
     if entry.pop("exc_info", None) and (error := sys.exception()):
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
         frames = traceback.extract_tb(error.__traceback__)
         entry["error"] = type(error).__name__
         entry["frames"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]

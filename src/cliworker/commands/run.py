@@ -8,6 +8,8 @@ from cliworker.commands import gateway
 from cliworker.commands.output import print_json, say
 from cliworker.commands.result import exit_code, report
 from cliworker.commands.task import add_standing, add_task, task
+from cliworker.model.errors import Refused
+from cliworker.service.client import UNREACHABLE, ServiceError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +65,11 @@ def _see_through(accepted: dict[str, Any], delivery: str | None, arguments: Name
     else:
         if delivery in ("queued", "steered") and not arguments.json:
             say(_DELIVERIES[delivery].format(**accepted), "dim", sys.stderr)
-        return _attend(accepted["worker"], accepted["run"], extra, as_json=arguments.json)
+        try:
+            return _attend(accepted["worker"], accepted["run"], extra, as_json=arguments.json)
+        except (Refused, ServiceError) as error:  # Exit 2 would say that nothing was started.
+            lost = "Run {run} of {worker} was accepted, but cannot be followed.".format(**accepted)
+            raise ServiceError(UNREACHABLE, f"{lost} {error}") from None
     return 0
 
 

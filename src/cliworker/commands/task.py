@@ -88,8 +88,11 @@ def read_text(path: str) -> str:
 
 def _read_schema(path: str) -> Any:
     try:
-        return json.loads(read_text(path))
+        schema = json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise Refused(f"{path}, line {error.lineno}: this is not JSON: {error.msg}.") from None
     except RecursionError:
         raise Refused(f"{path} is nested too deeply to be a schema.") from None
+    if not isinstance(schema, dict):
+        raise Refused(f"{path} holds no JSON object, so it is not a schema.")
+    return schema

@@ -7,6 +7,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cliworker.model.errors import WORKERS_DO_NOT_DELEGATE
+from cliworker.process.peer import worker_may_hold
+
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
@@ -46,4 +49,7 @@ class Guard:
             return "The panel does not answer other sites."
         if not secrets.compare_digest(request.query_params.get("token", "").encode(), self._token):
             return "Open the whole address that `cliworker panel` printed, with its token."
+        # A worker can read the token wherever the person's browser has left it.
+        if request.client and worker_may_hold(request.client.port):
+            return WORKERS_DO_NOT_DELEGATE
         return None

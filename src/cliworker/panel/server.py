@@ -38,6 +38,7 @@ async def serve(
                 log_level="critical",
                 access_log=False,
                 server_header=False,
+                proxy_headers=False,  # The guard needs the client's real port.
                 timeout_graceful_shutdown=0,  # Streams never end by themselves.
             )
             announce(url)

@@ -12,7 +12,7 @@ import psutil
 
 from .base import END_LIMIT, live_trees
 from .brand import Brand, brand_of, new_brand
-from .keeper.linux import become_subreaper, children, descendants, read_stat
+from .keeper.linux import become_subreaper, children, descendants, read_proc, read_stat
 from .keeper.loop import terminate
 from .keeper.marked import carries_marker, own_processes
 from .posix import KeptTree
@@ -118,6 +118,30 @@ def inside_worker(pid: int) -> bool:
     if _adoption.active:
         return os.getpid() in ancestors
     return any(tree.keeper_pid in ancestors for tree in trees)
+
+
+def worker_may_hold(port: int) -> bool:
+    workers = [pid for pid in psutil.pids() if brand_of(pid)]
+    if not workers:
+        return False
+    # Their descriptors first: a socket that is closed meanwhile is then missing from the table.
+    held = {target for pid in workers for target in _open_files(pid)}
+    rows = (line.split() for table in ("tcp", "tcp6") for line in _table(table))
+    inodes = {row[9].decode() for row in rows if row[1].endswith(b":%04X" % port)} - {"0"}
+    return not inodes or any(f"socket:[{inode}]" in held for inode in inodes)
+
+
+def _open_files(pid: int) -> list[str]:
+    targets = []
+    with suppress(OSError):
+        for descriptor in os.listdir(f"/proc/{pid}/fd"):
+            with suppress(OSError):
+                targets.append(os.readlink(f"/proc/{pid}/fd/{descriptor}"))
+    return targets
+
+
+def _table(name: str) -> list[bytes]:
+    return read_proc(f"net/{name}").splitlines()[1:]
 
 
 def _ancestors(pid: int) -> list[int] | None:

@@ -39,6 +39,18 @@ def inside_worker(pid: int) -> bool:
     return native.inside_worker(pid)
 
 
+def worker_may_hold(port: int) -> bool:
+    """Whether a local TCP client's port is a worker's, or is closed while there are workers.
+
+    Only Linux can tell. Elsewhere it is false.
+    """
+    if sys.platform != "linux":
+        return False
+    from .linux import worker_may_hold
+
+    return worker_may_hold(port)
+
+
 def _credentials(sock: socket.socket) -> tuple[int, int]:
     if sys.platform == "linux":
         ucred = sock.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("iII"))

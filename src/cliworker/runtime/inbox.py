@@ -1,7 +1,7 @@
 """Notices on their way to conversations: each arrives once, however late."""
 
 from collections.abc import AsyncGenerator, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from cliworker.model.notice import Notice
@@ -42,8 +42,9 @@ class Inbox:
 
     def delivered(self, conversation: str, job: str) -> None:
         """A call has told the conversation what a notice would have."""
-        for id in self._notices.of_job(conversation, job):
-            self.acknowledge(id)
+        with suppress(StoreError):  # Hearing it twice is better than a call that fails.
+            for id in self._notices.of_job(conversation, job):
+                self.acknowledge(id)
 
     def pending(self, conversation: str) -> list[Notice]:
         return [each for each in self._notices.pending(conversation) if each.id not in self._heard]

@@ -215,7 +215,8 @@ def _dial(address: str | int) -> socket.socket:
     connection = socket.socket(socket.AF_UNIX)
     try:
         connection.settimeout(_HELLO_SECONDS)
-        connection.connect(str(address))
+        # The service spells paths in UTF-8, whatever the locale here.
+        connection.connect(str(address).encode(errors="surrogateescape"))
     except OSError:
         connection.close()
         raise

@@ -61,7 +61,8 @@ async def _next(listener: SocketListener) -> SocketStream:
     while True:
         try:
             return await listener.accept()
-        except OSError:  # Out of descriptors, most likely. The client waits in the backlog.
+        except (anyio.BrokenResourceError, OSError):
+            # Out of descriptors, most likely. The client waits in the backlog.
             await anyio.sleep(_ACCEPT_PAUSE_SECONDS)
 
 
