@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cliworker.model.errors import Refused
 from cliworker.service.client import ENDPOINT, UNREACHABLE, Call, Client, ServiceError
 
 Notice = dict[str, Any]
@@ -68,7 +67,7 @@ class StandingCall:
                     self._on_item(item)
         except ServiceError as error:
             return error.code == UNREACHABLE
-        except (Refused, OSError):
+        except OSError:
             pass
         return False
 
@@ -76,7 +75,7 @@ class StandingCall:
 def watch_inbox(
     client: Client, caller: Mapping[str, Any], deliver: Callable[[Notice, Acknowledge], None]
 ) -> StandingCall:
-    """If `deliver` fails, the watch lets go of the notice, which then rides on the next step."""
+    """If `deliver` raises `OSError`, the watch ends, and what is left rides on the next step."""
 
     def on_notice(notice: Notice) -> None:
         done = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}

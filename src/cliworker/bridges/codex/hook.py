@@ -26,9 +26,12 @@ class Details:
     def keep(self, chat: str, headline: str, text: str) -> None:
         self.notes.put(_key(chat, headline), text.removeprefix(headline).strip())
 
-    def claim(self, chat: str, prompt: str) -> str | None:
-        details: str | None = self.notes.pop(_key(chat, prompt))
-        return details
+    def leave_for_next_prompt(self, chat: str, text: str) -> None:
+        """A whole notice, which could not be queued."""
+        self.notes.put(chat, [*(self.notes.get(chat) or ()), text])
+
+    def claim(self, chat: str, prompt: str) -> list[str | None]:
+        return [self.notes.pop(_key(chat, prompt)), *(self.notes.pop(chat) or ())]
 
 
 def _key(chat: str, message: str) -> str:
@@ -36,8 +39,11 @@ def _key(chat: str, message: str) -> str:
 
 
 def _prompt(home: Home, event: Event) -> str | None:
+    if event.get("agent_id"):
+        return None
+    routing = instructions(home, "codex", event)
     details = Details(home).claim(event["session_id"], event["prompt"])
-    return details or instructions(home, "codex", event)
+    return "\n".join(filter(None, [routing, *details]))
 
 
 HANDLERS: dict[str, Handler] = {"UserPromptSubmit": _prompt}

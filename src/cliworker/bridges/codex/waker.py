@@ -1,6 +1,7 @@
 """Waking Codex with `codex queue`. The queue is on disk: a closed thread hears when it resumes."""
 
 import os
+import subprocess
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,6 @@ from cliworker.bridges.codex.hook import Details
 from cliworker.bridges.plugin.notes import Notes
 from cliworker.bridges.standing import Acknowledge, Notice, StandingCall, watch_inbox
 from cliworker.home import Home
-from cliworker.model.errors import Refused
 
 _INHERITED = 16
 
@@ -40,17 +40,31 @@ class Waker:
 
     def _open(self, chat: str) -> None:
         caller = {"directory": self._home.state, "harness": "codex", "chat": chat}
-        self._watches[chat] = watch_inbox(self._home.client(), caller, partial(self._queue, chat))
+        self._watches[chat] = watch_inbox(self._home.client(), caller, partial(self._wake, chat))
 
-    def _queue(self, chat: str, notice: Notice, acknowledge: Acknowledge) -> None:
-        headline = notice["headline"]
-        try:
-            self._details.keep(chat, headline, notice["text"])
-            program.run([_our_codex()], "queue", f"--thread={chat}", f"--message={headline}")
-        except Refused:  # The thread may have been deleted.
-            self._awaited.pop(chat)
-            raise
-        acknowledge()
+    def _wake(self, chat: str, notice: Notice, acknowledge: Acknowledge) -> None:
+        """Acknowledged first: were we ended between the two, the next server would queue it too."""
+        headline, text = notice["headline"], notice["text"]
+        self._details.keep(chat, headline, text)
+        if acknowledge() and not _queue(chat, headline):
+            self._details.leave_for_next_prompt(chat, text)
+
+
+def _queue(chat: str, message: str) -> bool:
+    """In a session of its own and with no pipe to us, so that it finishes even if we do not."""
+    try:
+        done = subprocess.run(
+            [_our_codex(), "queue", f"--thread={chat}", f"--message={message}"],
+            cwd=program.codex_home(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            timeout=program.TIMEOUT_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
 
 
 def _our_codex() -> str:
