@@ -24,7 +24,7 @@ def cli_subject(cli_sandbox, cli_model):
     provider = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": f"{cli_model.url}/v1", "apiKey": "{env:SCRIPTED_API_KEY}"},
-        "models": {"m1": model, "m2": model | {"reasoning": True}},
+        "models": {"m1": model, "gpt-5": model, "m2": model | {"reasoning": True}},
     }
     config = {
         "$schema": "https://opencode.ai/config.json",
@@ -69,6 +69,21 @@ def test_a_command_that_fails_is_not_shown_as_completed(rig):
     result = rig.shared(rig.script(rig.subject.shell("exit 3"), Say("Done.")))
     assert [step["status"] for step in rig.steps(result)] == ["failed"]
     assert result["usage"]["input_tokens"] is None
+
+
+def test_a_patch_passes_unasked_only_if_all_of_it_stays_in_the_project(rig):
+    def patch(*lines):
+        text = "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+        return rig.script(Call("apply_patch", {"patchText": text}), Say("Done."))
+
+    added = patch("*** Add File: one", "+x", "*** Add File: two", "+x")
+    worker = ended(rig.run(added, "--model", "scripted/gpt-5", access="edit"), "completed")[
+        "worker"
+    ]
+    for target in (rig.outside / "moved", rig.box.project / "opencode.json"):
+        moved = patch("*** Update File: one", f"*** Move to: {target}", "@@", "-x", "+y")
+        ended(rig.followup(worker, moved), "incomplete", "denied")
+        assert not target.exists()
 
 
 def test_a_prompt_that_begins_with_a_path_arrives(rig):
