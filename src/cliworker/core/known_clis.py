@@ -15,6 +15,7 @@ class KnownCli:
     name: str
     title: str
     aliases: tuple[str, ...] = ()
+    makers: tuple[str, ...] = ()
     everyday: tuple[str, ...] = ()
     generic: bool = False
     elsewhere: tuple[str, ...] = ()

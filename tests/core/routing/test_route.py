@@ -37,14 +37,37 @@ def test_every_tuning_message_routes_as_labelled():
     assert [(text, decide(text)) for text, expected in TUNING if decide(text) != expected] == []
 
 
-def test_held_out_messages_score_what_the_manual_says():
-    """Only the totals are shown: whoever reads the failures has spent the set."""
-    held_out = list(messages("held_out.txt"))
-    right = [decide(text) == expected for text, expected in held_out if expected != Route()]
-    false = [decide(text) != expected for text, expected in held_out if expected == Route()]
+@pytest.mark.parametrize("files", [["held_out.txt"], ["tuning.txt", "misread.txt"]], ids=" ".join)
+def test_messages_score_what_the_manual_says(files):
+    """Only the totals are shown: whoever reads the held-out failures has spent the set."""
+    scored = [message for file in files for message in messages(file)]
+    right = [decide(text) == expected for text, expected in scored if expected != Route()]
+    false = [decide(text) != expected for text, expected in scored if expected == Route()]
     manual = (Path(__file__).parents[3] / "doc" / "routing.md").read_text(encoding="utf-8")
-    assert f"{sum(right)} of {len(right)}" in manual
-    assert f"{sum(false)} of {len(false)}" in manual
+    assert f"| {sum(right):,} of {len(right):,} (" in manual
+    assert f"| {sum(false):,} of {len(false):,} (" in manual
+
+
+def test_no_held_out_message_is_tuned_on():
+    tuned = {text for file in ("tuning.txt", "misread.txt") for text, _ in messages(file)}
+    assert sum(text in tuned for text, _ in messages("held_out.txt")) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "clis"),
+    [
+        ("Codex is good at this. Let it try.", ["codex"]),
+        ("Codex 很擅长这个。让它试试。", ["codex"]),
+        ("Codex is busy and Claude is idle. Let it try.", ["claude"]),
+        ("Codex wrote a script. Ask it to add tests.", ["codex"]),
+        ("Codex wrote a script. Use it for the import.", []),
+        ("Codex is good at this. Don't let it try.", []),
+        ("Codex is good at this. The job is slow. Let it try again.", []),
+        ("The codex adapter hangs. Let it try again.", []),
+    ],
+)
+def test_a_pronoun_means_the_last_name_unless_it_may_mean_something_else(text, clis):
+    assert decide(text).clis == clis
 
 
 @pytest.mark.parametrize("cli", KNOWN.values(), ids=KNOWN)
@@ -52,6 +75,11 @@ def test_a_known_cli_answers_to_every_spelling_without_being_configured(cli):
     for spelling in (cli.name, *cli.aliases):
         assert route(f"Ask {spelling.upper()} to review this", {}).clis == [cli.name]
         assert route(f"讓{spelling}檢查一下", {}).clis == [cli.name]
+
+
+@pytest.mark.parametrize("name", ["Google Gemini", "Google's Gemini", "谷歌的 Gemini", "gemini3"])
+def test_a_name_may_carry_its_maker_or_version(name):
+    assert decide(f"ask {name} to review this").clis == ["gemini"]
 
 
 def test_a_declared_alias_beats_a_known_alias_but_not_a_name():
@@ -90,6 +118,7 @@ def test_a_message_saved_on_windows_reads_the_same():
         "让",
         "codex, ",
         "if pi ",
+        "codex it it it it. ",
     ],
 )
 def test_a_request_is_found_before_a_megabyte_of_anything(filler):

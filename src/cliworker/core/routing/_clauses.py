@@ -1,23 +1,25 @@
 """Group names into lists, and cut out the words around each list."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 from cliworker.core.routing import _chinese, _english
-from cliworker.core.routing._grammar import compiled
+from cliworker.core.routing._grammar import NAME, compiled
 from cliworker.core.routing._names import Mention
 
 # No pattern of the grammar sees further than this from a name, which bounds the work for each.
 _REACH = 200
+_PRONOUNS = 3
 _SENTENCE_END = r"[.!?]+(?: |$)|[!?。\n…]"
-_CLAUSE_END = r"[,;:(]|[—–]| --? |\.\.\.|[-=]>|→"
-_BULLET = r"^(?:[^\w@§\u2e80-\u9fff]|\[[ x]\]|\d+[.)、])+"
+_CLAUSE_END = rf"{_english.NEW_CLAUSE}|[,;:(]|[—–]| --? |\.\.\.|[-=]>|→| \d\) "
+_BULLET = r"^(?:(?u:[^\w@§])|\[[ x]\]|\d+[.)、]|[a-z]\))+"
 _JOINT = rf" ?(?:[,、]? ?(?:{_english.AND}|{_chinese.AND}|[&+/])|[,、]|(?= @)) ?@?"
 _APPOSITION = rf"(?:{_english.APPOSITION}|{_chinese.APPOSITION})*"
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     """A list of names, usually of one, in its place."""
 
     mentions: Sequence[Mention]
@@ -26,13 +28,33 @@ class Clause:
     before: str
     after: str
     """The rest of the sentence, with its closing mark."""
+    following: str
+    """What follows up to the next name, where a pronoun may point back."""
 
 
 def clauses(text: str, mentions: Sequence[Mention]) -> Iterator[Clause]:
+    starts = [mention.start for mention in mentions if not mention.is_plain_word] + [len(text)]
     for names in _lists(text, mentions):
         start, end = names[0].start, names[-1].end
-        earlier, before = _leading(text[max(0, start - _REACH) : start])
-        yield Clause(names, earlier, before, _trailing(text[end : end + _REACH]))
+        limit = end if names[-1].is_plain_word else starts[bisect_left(starts, end)]
+        yield _cut(text, names, start, end, limit)
+
+
+def pronoun_clauses(clause: Clause, pronoun: str) -> Iterator[tuple[str, Clause]]:
+    """The first pronouns in a name's sentence and the next, each with the words that lead to it."""
+    text = clause.before + NAME + clause.following
+    for found in islice(compiled(pronoun).finditer(text, len(clause.before)), _PRONOUNS):
+        lead = text[: found.start()]
+        if len(compiled(_SENTENCE_END).findall(lead + found[0])) <= 1:
+            yield lead, _cut(text, clause.mentions, *found.span(), limit=0)
+
+
+def _cut(text: str, names: Sequence[Mention], start: int, end: int, limit: int) -> Clause:
+    earlier, before = _leading(text[max(0, start - _REACH) : start])
+    rest = text[end : end + _REACH]
+    # A name that is a sentence by itself calls out: "X! Fix the build."
+    after = _trailing(rest if earlier or before else compiled("^[.!]+ ").sub(", ", rest))
+    return Clause(names, earlier, before, after, rest[: max(0, limit - end)])
 
 
 def _lists(text: str, mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
@@ -68,9 +90,10 @@ def _leading(text: str) -> tuple[str, str]:
 
 
 def _heading(text: str) -> str:
-    """The line ending in a colon that introduces the current paragraph."""
+    """The line ending in a colon that introduces the current line, or the list that it is in."""
     heading, colon, body = text.rpartition(":\n")
-    is_current = colon and "\n\n" not in body.lstrip("\n") and "§" not in body
+    passed = body.lstrip("\n").split("\n")[:-1]
+    is_current = colon and "§" not in body and all(map(compiled(_BULLET).match, passed))
     return heading.rpartition("\n")[2] + ":" if is_current else ""
 
 

@@ -1,9 +1,12 @@
 """What a language has to say for the judge to read it. The words are in `_english`, `_chinese`."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from functools import cache
+from typing import NamedTuple
+
+NAME = "¤"
+"""Stands for the name in a pattern that sees both sides of it."""
 
 
 class Evidence(IntEnum):
@@ -19,13 +22,13 @@ class Lead(Enum):
     """What may stand in the clause before a frame."""
 
     OPENING = auto()  # only what opens a request: "could you please | ask X"
+    RUN_ON = auto()  # that, or any finished thought: "the tests pass for me | ask X"
     ORDER = auto()  # an order to do some work: "fix the bug | with X"
     REQUEST = auto()  # a request that lends its verb: "ask Y to fix it | and X to test"
     ANY = auto()  # "what do you think | @X"
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """One way to ask: patterns for the words just before a name and just after it."""
 
     before: str
@@ -34,13 +37,29 @@ class Frame:
     lead: Lead = Lead.OPENING
 
 
-@dataclass(frozen=True)
-class Language:
-    """All fields but `frames` are patterns over folded text."""
+class Pronouns(NamedTuple):
+    """How a language points back at a name: "X is good at this. Let it try."
+
+    The patterns see the words from the start of the name's clause, with `NAME` for the name.
+    """
+
+    word: str
+    antecedent: str
+    """Found when the name itself is spoken of, and not its adapter or its answer."""
+    rival: str
+    """Found when the pronoun may also mean something else: "X wrote a script. Use it."."""
+    frames: tuple[Frame, ...]
+
+
+class Language(NamedTuple):
+    """The strings are patterns over folded text."""
 
     frames: tuple[Frame, ...]
-    opening: str
-    """Matches all of a lead that leaves the frame a request."""
+    pronouns: Pronouns
+    openings: tuple[str, ...]
+    """One matches all of a lead that leaves the frame a request. The commonest come first."""
+    run_on: str
+    """Matches all of a lead that is a clause of its own, though no mark ends it."""
     order: str
     """Matches all of a lead that orders work."""
     not_asking: str
@@ -48,7 +67,7 @@ class Language:
     not_after: str
     """Matches from the name on, when the rest makes it a remark or a question."""
     inquiry: str
-    """Matches a clause, with a mask for its names, that asks about them and not for them."""
+    """Matches a clause, with `NAME` for its names, that asks about them and not for them."""
     reported: str
     """Found in earlier clauses that make this one somebody else's words, a habit or a story."""
     in_code: str

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from cliworker.core.known_clis import KNOWN
+from cliworker.core.known_clis import KNOWN, KnownCli
 from cliworker.core.routing._grammar import Evidence
 from cliworker.core.routing._text import fold
 
 # Chinese has no spaces, so each character is a word. `codex-1` is one word, and so is not `codex`.
 _LETTER = r"[^\W\u2e80-\u9fff]"
-_WORD = re.compile(rf"{_LETTER}++(?:-{_LETTER}++)*+|[\u2e80-\u9fff]")
+_WORD = re.compile(rf"{_LETTER}++(?:-{_LETTER}++)*+|\w")
 _SHORTEST_WITH_SLIPS = 5
 _NOT_SLIPS = frozenset(word for cli in KNOWN.values() for word in cli.not_slips)
 
@@ -25,17 +24,24 @@ class Target(NamedTuple):
 class Mention(NamedTuple):
     target: Target
     needs: Evidence
+    elsewhere: tuple[str, ...]
+    """Words that show another meaning of this spelling."""
     start: int
     end: int
+
+    @property
+    def is_plain_word(self) -> bool:
+        """Such as `docs` or `api`: a name only when addressed, and never what "it" means."""
+        return self.needs is Evidence.PERSON
 
 
 class _Meaning(NamedTuple):
     target: Target
     needs: Evidence
+    elsewhere: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Lexicon:
+class _Lexicon(NamedTuple):
     meanings: Mapping[str, _Meaning]
     lengths: Mapping[str, list[int]]
     """By first word, the lengths of the spellings that begin with it, longest first."""
@@ -59,22 +65,28 @@ class _Lexicon:
 
 def find_mentions(
     text: str, clis: Mapping[str, Sequence[str]], workers: Collection[str]
-) -> list[Mention]:
+) -> Iterator[Mention]:
     """The names in folded text. The longest spelling wins, and then a worker over a CLI."""
     declared = tuple((name, tuple(aliases)) for name, aliases in clis.items())
     lexicons = _worker_lexicon(tuple(workers)), _cli_lexicon(declared)
     worker_words, cli_words = (lexicon.lengths for lexicon in lexicons)
     slips = _slips(declared)
-    mentions: list[Mention] = []
+    reached = 0
     for word in _WORD.finditer(text):
-        if mentions and word.start() < mentions[-1].end:
+        if word.start() < reached:
             continue
         if word[0] in worker_words or word[0] in cli_words:
             found = filter(None, (lexicon.longest(text, word) for lexicon in lexicons))
-            mentions += sorted(found, key=lambda mention: -mention.end)[:1]
-        elif meaning := slips.meaning(word[0]):
-            mentions.append(Mention(*meaning, *word.span()))
-    return mentions
+            if mention := max(found, key=lambda mention: mention.end, default=None):
+                reached = mention.end
+                yield mention
+        elif meaning := _versioned(word[0], lexicons[1]) or slips.meaning(word[0]):
+            yield Mention(*meaning, *word.span())
+
+
+def _versioned(word: str, clis: _Lexicon) -> _Meaning | None:
+    """A name run together with a version, as in `qwen3`. `codex-3` would be a worker."""
+    return clis.meanings.get(word[:-1]) if len(word) > 4 and word[-1].isdigit() else None
 
 
 def _ends_a_word(text: str, end: int) -> bool:
@@ -107,14 +119,23 @@ def _cli_lexicon(declared: _Declared) -> _Lexicon:
 
 def _spellings(name: str, alias: str) -> Iterator[tuple[str, _Meaning]]:
     known, alias = KNOWN.get(name), fold(alias).strip()
-    needs = Evidence.TOOL
-    if known and alias in known.everyday:
-        needs = Evidence.PERSON if known.generic else Evidence.TASK
+    certain = _Meaning(Target(name), Evidence.TOOL)
+    meaning = _meaning(known, alias) if known else certain
+    for maker in known.makers if known else ():
+        for joint in " ", "'s ", "", "的", "的 ":
+            yield fold(maker) + joint + alias, certain
     for space in " -":
-        yield alias.replace(" ", space).replace("-", space), _Meaning(Target(name), needs)
-        yield f"{alias}{space}cli", _Meaning(Target(name), Evidence.TOOL)
+        yield alias.replace(" ", space).replace("-", space), meaning
+        yield f"{alias}{space}cli", certain
     for spelling in alias.replace(" ", ""), alias:
-        yield spelling, _Meaning(Target(name), needs)
+        yield spelling, meaning
+
+
+def _meaning(known: KnownCli, alias: str) -> _Meaning:
+    target = Target(known.name)
+    if alias not in known.everyday:
+        return _Meaning(target, Evidence.TOOL, known.elsewhere if alias == known.name else ())
+    return _Meaning(target, Evidence.PERSON if known.generic else Evidence.TASK, known.elsewhere)
 
 
 class _Slips:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from cliworker.core.routing._clauses import Clause, clauses
 from cliworker.core.routing._judge import is_request, is_withdrawal
 from cliworker.core.routing._names import Mention, Target, find_mentions
-from cliworker.core.routing._text import own_words
+from cliworker.core.routing._text import fold, own_words
 
 # A message with more names than twice this is mostly a paste, and a request stands at one end.
 _MENTIONS_AT_EACH_END = 250
@@ -26,8 +26,11 @@ def route(text: str, clis: Mapping[str, Sequence[str]], workers: Collection[str]
     `clis` maps each configured CLI to its aliases; the known CLIs count without being listed.
     `workers` names the existing workers and lanes.
     """
+    text = fold(text)
+    if not any(find_mentions(text, clis, workers)):
+        return Route()  # Most messages end here, before any pattern of the grammar is compiled.
     words = own_words(text)
-    mentions = _outermost(find_mentions(words, clis, workers))
+    mentions = _outermost(list(find_mentions(words, clis, workers)))
     asked = _asked_for(clauses(words, mentions))
     return Route(
         clis=[target.name for target in asked if not target.is_worker],

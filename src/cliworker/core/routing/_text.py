@@ -1,7 +1,7 @@
 """Reduce a message to the person's own words, in one spelling.
 
 These patterns see the whole message, so each must be linear: it starts only at the edge of a word
-or line, or stops at the next mark that could start it.
+or line, or stops at the next mark that could start it. The long ones compile on first use.
 """
 
 import re
@@ -16,18 +16,16 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u2060\ufe0f\r"))
 _PUNCTUATION = str.maketrans("\u3000\u00a0’‘“”„", '  \'\'"""')
 _FOLDED: dict[int, int | None] = {**_FULL_WIDTH, **_INVISIBLE, **_PUNCTUATION, **TO_SIMPLIFIED}
 
-_NOTICE = re.compile(
-    r"""\s*+(?:
+_NOTICE = r"""(?x)
+    \s*+(?:
         \[(?:cliworker|important:|system\b|background\b|context\ compaction)
       | <(?:task-notification|subagent_notification|local-command-|bash-std|tool[_-]result)
       | background\ job\ \S++\ (?:\(|finished)
       | review\ the\ conversation\ above\ and\ (?:consider|update)  # Hermes's background review
       | this\ session\ is\ being\ continued\ from
-    )""",
-    re.VERBOSE,
-)
-_BLOCK = re.compile(
-    r"""(?s:(?P<fence>`{3,}+|~{3,}+).*?(?:(?<![`~])(?:`{3,}+|~{3,}+)|\Z))
+    )"""
+_BLOCK = r"""(?xm)
+        (?s:(?P<fence>`{3,}+|~{3,}+).*?(?:(?<![`~])(?:`{3,}+|~{3,}+)|\Z))
       | (?s:<!--.*?(?:-->|\Z)) | (?s:(?<!\S)/\*\s.*?(?:\*/|\Z))
       | (?s:<(?P<tag>system-reminder|blockquote|pre|code|log|output)>.*?(?:</(?P=tag)>|\Z))
       | (?<=\n)(?:\ {4}|\t)[ \t]*+(?![-*•]\ |\d++[.)]).*+        # indented code, but no sub-list
@@ -38,20 +36,16 @@ _BLOCK = re.compile(
           | (?:info|warn|warning|[a-z]{0,20}error|debug|fatal|hint|usage):
         ).*+
       | (?<=\S\ )\ *+(?://|\#)\ .*+                              # trailing comments
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
-_QUOTED = re.compile(
-    r"""``[^`]++`` | `[^`\n]*+` | "[^"]*+" | 「[^「」]*+」 | 『[^『』]*+』
+    """
+_QUOTED = r"""(?x)
+        ``[^`]++`` | `[^`\n]*+` | "[^"]*+" | 「[^「」]*+」 | 『[^『』]*+』
       | 《[^《》]*+》 | «[^«»]*+»
       | (?<![a-z0-9])'(?:[^'\n]|(?<=[a-z])'(?=[a-z]))++'(?![a-z0-9])
-    """,
-    re.VERBOSE,
-)
+    """
 _ONE_NAME = re.compile(r"[\w-]++(?: code| cli)?", re.ASCII)
 _ASCII_RUN = re.compile(r"[a-z0-9_~$%&=?#@:./\\+-]++")
 _PATH_OR_CODE = re.compile(r"://|[\\=$]|^[~.]*+/|^--?[a-z]|[a-z0-9]\.[a-z]{1,4}(?![a-z])|/$|\w@\w")
-_WITH = re.compile(r"\bw/ ")
+_WITH = re.compile(r"\bw/? ")
 _BLANKS = re.compile(r"[^\S\n]++")
 
 
@@ -61,11 +55,10 @@ def fold(text: str) -> str:
 
 
 def own_words(text: str) -> str:
-    """The folded message with quotes, code, logs and paths masked; nothing of a notice."""
-    text = fold(text)
-    if _NOTICE.match(text):
+    """Folded text with quotes, code, logs and paths masked; nothing of a notice."""
+    if re.match(_NOTICE, text):
         return ""
-    text = _QUOTED.sub(_mask_quote, _BLOCK.sub(MASK, text))
+    text = re.sub(_QUOTED, _mask_quote, re.sub(_BLOCK, MASK, text))
     text = _WITH.sub("with ", text.replace("**", ""))
     return _BLANKS.sub(" ", _ASCII_RUN.sub(_mask_path, text))
 

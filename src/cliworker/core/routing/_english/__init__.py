@@ -2,14 +2,17 @@
 
 from cliworker.core.routing._english import context
 from cliworker.core.routing._english.frames import FRAMES
-from cliworker.core.routing._english.words import AND, APPOSITION
+from cliworker.core.routing._english.pronouns import PRONOUNS
+from cliworker.core.routing._english.words import AND, APPOSITION, NEW_CLAUSE
 from cliworker.core.routing._grammar import Language
 
-__all__ = ["AND", "APPOSITION", "ENGLISH"]
+__all__ = ["AND", "APPOSITION", "ENGLISH", "NEW_CLAUSE"]
 
 ENGLISH = Language(
     frames=FRAMES,
-    opening=context.OPENING,
+    pronouns=PRONOUNS,
+    openings=context.OPENINGS,
+    run_on=context.RUN_ON,
     order=context.ORDER,
     not_asking=context.NOT_ASKING,
     not_after=context.NOT_AFTER,
