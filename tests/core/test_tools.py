@@ -187,7 +187,7 @@ async def test_the_model_is_told_when_the_person_stopped_a_worker(desk):
     assert summary(await desk.tool("stop", desk.chat(), worker="mine"))["state"] == "stopped"
     await desk.call("runs.stop", worker="theirs")
     [notice] = desk.host.inbox.take("test:one")
-    assert "Do not start it again" in notice.text
+    assert "must not start it again" in notice.text
 
 
 async def test_inside_a_worker_there_are_no_tools_and_no_instructions(desk):

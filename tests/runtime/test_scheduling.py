@@ -44,7 +44,7 @@ async def test_stop_also_ends_what_was_queued(desk, held):
     for run in (1, 2):
         result = await desk.status(worker, run=run)
         assert result["state"] == "stopped"
-        assert "Do not start it again" in result["message"]
+        assert "must not start it again" in result["message"]
     assert "never sent" not in agent.prompts(desk.box.home)
     assert "never sent" in [event.get("text") for event in await desk.events(worker)]
 

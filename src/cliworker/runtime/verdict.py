@@ -39,7 +39,7 @@ class Stop:
     message: str
 
 
-STOPPED_BY_PERSON = Stop("The person stopped it. Do not start it again unless they ask.")
+STOPPED_BY_PERSON = Stop("The person stopped it. An agent must not start it again unless they ask.")
 STOPPED_BY_MODEL = Stop("Stopped on request.")
 
 
