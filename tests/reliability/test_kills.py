@@ -140,6 +140,13 @@ def test_a_command_that_loses_its_accepted_run_does_not_call_it_refused(box):
     assert "was accepted" in said or "The service ended during the run" in said
 
 
+def test_the_service_serves_though_its_starter_died(box):
+    with subprocess.Popen(client(box).start, env=box.env, stdout=subprocess.PIPE) as starter:
+        starter.stdout.close()
+    process = wait_until(lambda: service(box))
+    assert box.json("service", "status")["pid"] == process.pid
+
+
 def test_a_cli_takes_nothing_from_the_callers_open_input(box):
     reader, writer = os.pipe()
     with open(reader, "rb", buffering=0) as input, open(writer, "wb", buffering=0) as typing:

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from tests.desk import verdict
 
 from cliworker.adapter.failure import CliFailure
+from cliworker.adapter.turn import Approval
 from cliworker.model.account import Quota, Window
 from cliworker.model.question import Field, Option
 from cliworker.testing.agent import say, script, shell
@@ -92,6 +93,27 @@ async def test_a_fault_in_a_task_or_an_observer_harms_no_run(desk, puppet):
     told = []
     assert (await desk.result(await puppet(hello)))["state"] == "completed"
     assert told == ["completed"]
+
+
+async def test_an_approval_that_the_cli_walks_away_from_dies_before_the_check(
+    desk, puppet, eventually
+):
+    granted, gate = [], desk.box.tmp / "gate"
+
+    async def hasty(report):
+        async def ask():
+            granted.append(await report.approve(Approval(kind="command", title="ls", command="ls")))
+
+        desk.host.parts.tasks.start_soon(ask)
+        await eventually(desk.host.questions.open)
+        return "Done."
+
+    check = f"until [ -e '{gate}' ]; do sleep 0.05; done"
+    name = await puppet(hasty, desk.chat(), access="edit", check=check)
+    assert (await eventually(lambda: granted), desk.host.questions.open()) == ([False], [])
+    await desk.until(name, "running")
+    gate.touch()
+    assert (await desk.result(name))["check"]["passed"]
 
 
 async def test_steering_a_cli_that_never_answers_ends_with_its_turn(desk, puppet):

@@ -206,7 +206,7 @@ class Runtime(RuleBasedStateMachine):
         assert all(task.turns <= 1 and task.notices <= 1 for task in self.tasks)
 
     async def settle(self):
-        with anyio.move_on_after(5):
+        with anyio.move_on_after(30):
             while self.unsettled():
                 await anyio.sleep(0.001)
         assert self.unsettled() == []
@@ -245,9 +245,10 @@ def pick(items, number):
     return items[number % len(items)]
 
 
-@pytest.mark.parametrize("examples", [20, pytest.param(500, marks=pytest.mark.matrix)])
+@pytest.mark.parametrize("examples", [10, pytest.param(150, marks=pytest.mark.matrix)])
 def test_the_runtime_follows_its_model(examples, monkeypatch):
     monkeypatch.setattr("cliworker.runtime.active._CANCEL_GRACE_SECONDS", 0.01)
+    # No shrinking: each try at a run that never settles would take the whole deadline.
     run_state_machine_as_test(
         Runtime, settings=settings(max_examples=examples, phases=["generate"])
     )

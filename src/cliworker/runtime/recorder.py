@@ -1,9 +1,11 @@
 """The reporter that an adapter is given during a run."""
 
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
+
+import anyio
 
 from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.turn import Approval, Reporter
@@ -42,7 +44,14 @@ class Recorder(Reporter):
         self._policy = policy
         reading = parts.quotas.of(run.cli, connection.account)
         self._credits_before = reading.quota.credits if reading else None
+        self._asking: set[anyio.CancelScope] = set()
         self.in_turn = True
+
+    def end_turn(self) -> None:
+        """What the CLI still asks dies with the turn, though the run may go on to its check."""
+        self.in_turn = False
+        for scope in self._asking:
+            scope.cancel()
 
     def session(self, id: str) -> None:
         run, launch, id = self._run, self._connection.launch, self._transcript.name(id)
@@ -116,11 +125,24 @@ class Recorder(Reporter):
         self._transcript.add_noise(text)
 
     async def approve(self, approval: Approval) -> bool:
-        granted = self.in_turn and await self._approver.approve(approval, self._policy)
-        return granted and self.in_turn
+        with self._until_turn_ends():
+            granted = self.in_turn and await self._approver.approve(approval, self._policy)
+            return granted and self.in_turn
+        return False
 
     async def ask(self, title: str, fields: Sequence[Field]) -> Answer | None:
-        return await self._approver.ask(title, fields) if self.in_turn else None
+        with self._until_turn_ends():
+            return await self._approver.ask(title, fields) if self.in_turn else None
+        return None
+
+    @contextmanager
+    def _until_turn_ends(self) -> Iterator[None]:
+        with anyio.CancelScope() as scope:
+            self._asking.add(scope)
+            try:
+                yield
+            finally:
+                self._asking.remove(scope)
 
 
 def update_session(parts: Parts, worker: int, **changes: Any) -> None:

@@ -12,6 +12,7 @@ from cliworker.log import log
 from cliworker.model.base import Data
 from cliworker.model.change import Merge
 from cliworker.runtime.parts import Parts
+from cliworker.store.api import StoreError
 
 _DAY = 24 * 60 * 60
 _SETTLE_SECONDS = 5
@@ -31,6 +32,8 @@ async def tidy_daily(parts: Parts) -> None:
             if (last is None or last.at < time.time() - _DAY) and not parts.config.problem():
                 await tidy(parts, time.time())
                 marks.put("", _Tidied(at=time.time()))
+        except StoreError as error:
+            log().warning("tidying is put off", error=str(error))
         except Exception:
             log().error("tidying failed", exc_info=True)
         await anyio.sleep(_DAY)

@@ -73,7 +73,8 @@ class Turn:
             message = f"The CLI sent something that its adapter cannot follow: {error!r}."
             raise CliFailure("protocol", message) from error
         finally:
-            self._prompted = self._recorder.in_turn = False
+            self._prompted = False
+            self._recorder.end_turn()
         self._ended_well = True
         return outcome
 

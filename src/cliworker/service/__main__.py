@@ -5,6 +5,7 @@ Its output tells the client that started it how that went: it ends with "ready",
 
 import os
 import sys
+from contextlib import suppress
 
 from cliworker.home import Home
 from cliworker.model.errors import Refused
@@ -31,7 +32,8 @@ def main(config: str, state: str) -> None:
 
 
 def _report_ready() -> None:
-    print("ready", flush=True)
+    with suppress(OSError):  # Our starter may be dead, and others may be waiting.
+        os.write(1, b"ready\n")
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)

@@ -50,7 +50,9 @@ class Runs:
         return self._select("ended IS NULL ORDER BY worker, number")
 
     def ended_since(self, moment: float) -> list[Run]:
-        return self._select("ended >= ?", moment)
+        """Without their replies, which together might not fit in memory."""
+        query = "SELECT json_remove(data, '$.reply', '$.output') FROM runs WHERE ended >= ?"
+        return [Run.model_validate_json(data) for [data] in self._execute(query, (moment,))]
 
     def tally_by_role(self) -> dict[str, dict[str, Tally]]:
         """By role and CLI, of the runs that began and have ended."""
