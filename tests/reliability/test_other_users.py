@@ -87,7 +87,8 @@ def test_another_user_has_no_way_into_the_panel(box, other):
     [
         "reliability/test_trust.py",
         pytest.param(
-            "runtime/test_approvals.py runtime/test_secrets.py runtime/test_checks.py",
+            "runtime/test_approvals.py runtime/test_secrets.py runtime/test_checks.py"
+            " runtime/test_allow_rules.py",
             marks=pytest.mark.matrix,
         ),
         pytest.param(

@@ -22,15 +22,16 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Groups are atomic, never possessive: early releases of Python 3.11 match those wrongly.
 _PLAIN = r"[\w@%+=:,./-]|[^\x00-\x7f\s]|(?<=\w)[~^]++"
-_QUOTED = r"""'[^']*+'|"(?:[^"$`\\]|\\[^\n])*+"|\\[^\n]"""
+_QUOTED = r"""'[^']*+'|"(?>(?:[^"$`\\]|\\[^\n])*)"|\\[^\n]"""
 # zsh expands a word such as =ls to a path, even after empty quotes.
-_WORD = rf"""(?!(?:''|"")*+=\S)(?:{_PLAIN}|{_QUOTED})++"""
+_WORD = rf"""(?!(?>(?:''|"")*)=\S)(?>(?:{_PLAIN}|{_QUOTED})+)"""
 _TOKEN = re.compile(rf"[ \t]*+(?:(?P<joint>&&|\|\||[;|\n])|(?P<word>{_WORD}))")
 _QUOTING = re.compile(_QUOTED)
 _ESCAPE_IN_QUOTES = re.compile(r'\\([$`"\\])')
 # What cmd.exe, PowerShell and a POSIX shell all split into the same commands.
-_ALIKE_IN_EVERY_SHELL = re.compile(r'(?:[\w ./:=+-]|&&|\|\||\||"[\w ./:=+,-]++")*+')
+_ALIKE_IN_EVERY_SHELL = re.compile(r'(?>(?:[\w ./:=+-]|&&|\|\||\||"[\w ./:=+,-]++")*)')
 
 _SHELLS = _names("sh bash zsh dash")
 _SYSTEM_FOLDERS = _names(
