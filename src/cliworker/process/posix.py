@@ -122,11 +122,11 @@ class KeptTree(ProcessTree):
         deadline = time.monotonic() + END_LIMIT
         await self._dismiss_keeper()
         if self._reports.keys() & {"clear", "no-cwd", "no-program"}:
+            self._signal_keeper(signal.SIGKILL)  # If it was suspended after its last word.
             return []
         survivors = await Sweep(self._members, terminate, kill).run(deadline - time.monotonic())
-        if not survivors:
-            # With survivors the keeper stays: it holds on to them, and goes on trying.
-            self._signal_keeper(signal.SIGKILL)
+        # With survivors the keeper stays: it holds on to them, and must be awake to go on trying.
+        self._signal_keeper(signal.SIGCONT if survivors else signal.SIGKILL)
         self._record_exit(-signal.SIGKILL)
         return survivors
 

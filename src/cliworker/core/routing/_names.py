@@ -11,7 +11,7 @@ from cliworker.core.routing._text import fold
 
 # Chinese has no spaces, so each character is a word. `codex-1` is one word, and so is not `codex`.
 _LETTER = r"[^\W\u2e80-\u9fff]"
-_WORD = re.compile(rf"{_LETTER}++(?:-{_LETTER}++)*+|\w")
+_WORD = re.compile(rf"{_LETTER}++(?>(?:-{_LETTER}++)*)|\w")
 _SHORTEST_WITH_SLIPS = 5
 _NOT_SLIPS = frozenset(word for cli in KNOWN.values() for word in cli.not_slips)
 
