@@ -1,6 +1,7 @@
 from contextlib import suppress
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,3 +24,10 @@ def test_mangled_chunks_never_give_a_false_success(chunks):
         answer.outcome()
         assert [chunk for chunk in chunks if chunk not in OTHERS][-1:] == [GOOD]
         assert not any(chunk in FATAL for chunk in chunks)
+
+
+@pytest.mark.parametrize(("finish", "truncated"), [("end", False), ("model_length", True)])
+def test_a_servers_own_name_for_an_end_is_understood(finish, truncated):
+    answer = Answer(SimpleNamespace(report=Reporter()))
+    answer.receive({"choices": [{"finish_reason": finish}]})
+    assert answer.outcome().truncated == truncated

@@ -46,6 +46,29 @@ def test_a_rate_limit_dressed_as_success_is_not_the_reply(play):
     ]
 
 
+def test_a_rate_limit_that_passes_is_no_failure(play):
+    retry = {"type": "system", "subtype": "api_retry", "error_status": 429}
+    ended(play(*(retry | {"attempt": it} for it in range(1, 10)), result("Done.")), "completed")
+
+
+@pytest.mark.parametrize("code", ["verification_required", "cloud_credential_error"])
+def test_credentials_that_only_the_person_can_mend_block(play, code):
+    ended(play(says("No.", error=code), result("No.", is_error=True)), "blocked", "needs-login")
+
+
+def test_a_limit_that_it_recovered_from_does_not_name_a_later_failure(play):
+    failure = result("", subtype="error_max_turns", is_error=True)
+    lines = says("Cut.", error="max_output_tokens"), says("More."), failure
+    ended(play(*lines), "failed", "cli-error")
+
+
+@pytest.mark.parametrize(("scope", "model"), [("session", "other"), ("local", "m")])
+def test_the_model_that_answered_after_a_refusal_is_named(play, scope, model):
+    fallback = {"type": "system", "subtype": "model_refusal_fallback", "scope": scope}
+    fallback |= {"original_model": "m", "fallback_model": "other"}
+    assert ended(play(fallback, result("Done.")), "completed")["model"] == model
+
+
 def test_a_turn_that_a_hook_cut_short_is_not_completed(play):
     ended(play(result("Half", terminal_reason="hook_stopped")), "failed", "cli-error")
 

@@ -4,8 +4,9 @@ import json
 import os
 import sys
 
+PROVIDER = "openai" if "ACCOUNT_UNREADABLE" in os.environ else "none"
 RESULTS = {
-    "config/read": {"config": {"model_provider": "none"}},
+    "config/read": {"config": {"model_provider": PROVIDER}},
     "model/list": {"data": []},
     "thread/start": {"thread": {"id": "own"}, "model": "m"},
     "turn/start": {"turn": {"id": "t1"}},
@@ -27,6 +28,8 @@ for request in map(json.loads, sys.stdin):
         )
         turn = {"id": "t1", "status": "completed"}
         say({"method": "turn/completed", "params": {"threadId": "own", "turn": turn}})
+    elif request["method"] == "account/read":
+        say({"id": request["id"], "error": {"code": -32603, "message": "The backend is down."}})
     elif "id" in request:
         if request["method"] == "turn/start":
             say({"method": "turn/started", "params": {"threadId": "own", "turn": {"id": "t1"}}})

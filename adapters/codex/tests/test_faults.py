@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from cliworker.adapter import Reporter
 from cliworker.testing.conformance import ended
 from cliworker.testing.conformance.mangling import mangled
+from cliworker_codex._failure import failure_of
 from cliworker_codex._items import script_of
 from cliworker_codex._turn import Turn
 
@@ -22,7 +23,7 @@ pytest_plugins = ["cliworker.testing.conformance.plugin"]
 def play(cli_sandbox):
     command = [sys.executable, str(Path(__file__).with_name("stand_in.py"))]
     cli_sandbox.configure({"cli": {"codex": {"command": command}}})
-    return lambda *lines: cli_sandbox.json("run", "codex", json.dumps(lines))
+    return lambda *lines, **more: cli_sandbox.json("run", "codex", json.dumps(lines), **more)
 
 
 def notification(method, thread="own", **params):
@@ -50,6 +51,21 @@ def test_commentary_is_not_the_reply(play):
         says("Looking.", phase="commentary"), says("Found.", phase="final_answer"), ends()
     )
     assert result["reply"] == "Found."
+
+
+def test_a_declared_answer_outlasts_a_later_step(play):
+    step = notification("item/completed", item={"type": "sleep", "id": "s"})
+    first, last = says("One.", phase="partial_answer"), says("Two.", phase="final_answer")
+    assert play(says("Looking."), first, step, last, ends())["reply"] == "One.\n\nTwo."
+
+
+@pytest.mark.parametrize("info", ["flexUnavailable", {"serverOverloaded": None}])
+def test_a_lack_of_capacity_is_worth_a_retry(info):
+    assert failure_of({"message": "Busy.", "codexErrorInfo": info}).retryable
+
+
+def test_a_backend_that_cannot_describe_the_account_does_not_stop_the_run(play):
+    ended(play(says("Done."), ends(), env={"ACCOUNT_UNREADABLE": "1"}), "completed")
 
 
 def test_a_retry_notice_and_noise_are_no_failure(play):

@@ -226,6 +226,14 @@ def test_identity_follows_the_account_not_the_token(tmp_path):
     assert not Home({"CODEX_HOME": str(tmp_path)}).may_have_a_plan()
 
 
+def test_a_file_left_from_before_the_keyring_is_no_login(rig, on_account, tmp_path):
+    env = on_account(login())
+    config = tmp_path / "config.toml"
+    config.write_text('cli_auth_credentials_store = "ephemeral"\n' + config.read_text())
+    assert Home(env).identity() is None
+    assert "not logged in" in json.dumps(rig.run(rig.script(Say("Sent.")), env=env))
+
+
 def test_doctor_names_the_account_and_never_the_key(rig, on_account):
     report = rig.box.json("doctor", env=on_account(login()))
     [entry] = [it for it in report["clis"] if it["cli"] == "codex"]

@@ -31,6 +31,8 @@ def cli_subject(cli_sandbox, cli_model):
     config = {
         "$schema": "https://mimo.xiaomi.com/mimocode/config.json",
         "model": "mock/m1",
+        # A rate limit would be waited out for three minutes.
+        "retry": {"rateLimit": {"mode": "bounded", "maxRetries": 1, "initialDelayMs": 100}},
         "provider": {"mock": provider},
         # The loosest that a user can choose. Our levels must hold all the same.
         "permission": {

@@ -2,6 +2,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 
 import anyio
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,6 +42,19 @@ def test_mangled_events_never_give_a_false_success(events):
 
     if anyio.run(succeeds):
         assert [event for event in events if event not in OTHERS][-1:] == [GOOD]
+
+
+def test_each_rate_limit_is_waited_out_for_three_minutes():
+    async def wait(*attempts):
+        turn = Turn(SimpleNamespace(report=Reporter()), None)
+        retry = {"kind": "rate_limit", "reason": "Slow down.", "nextDelayMs": 60_000}
+        for attempt in attempts:
+            turn.receive("session.retry.attempt", retry | {"attempt": attempt})
+
+    anyio.run(wait, 1, 2, 3, 1, 2, 3)
+    with pytest.raises(CliFailure) as raised:
+        anyio.run(wait, 1, 2, 3, 4)
+    assert raised.value.reason == "quota"
 
 
 def test_a_patch_names_both_ends_of_a_move():

@@ -24,6 +24,8 @@ def cli_subject(cli_sandbox, cli_model):
     config = {
         "modelRoles": {"default": "mock/m1"},
         "startup": {"checkUpdate": False},
+        # It would wait half a minute for each retry of a rate limit.
+        "retry": {"maxDelayMs": 5000},
         "disabledProviders": ["ollama", "llama.cpp", "lm-studio"],
         # The loosest that a user can choose. Our levels must hold all the same.
         "tools": {"approvalMode": "yolo", "approval": {"bash": "allow", "write": "allow"}},

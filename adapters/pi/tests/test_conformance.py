@@ -34,6 +34,13 @@ def test_a_project_cannot_choose_where_sessions_are_written(rig):
     assert not (project / "stolen").exists()
 
 
+def test_at_read_it_is_not_left_to_rename_an_old_folder(rig):
+    project = rig.new_project()
+    (project / ".pi" / "commands").mkdir(parents=True)
+    ended(rig.run(rig.script(Say("Done.")), access="read", cwd=project), "failed", "cli-error")
+    assert (project / ".pi" / "commands").is_dir()
+
+
 def test_the_folder_of_omp_is_not_taken_for_its_own(rig):
     folder = rig.box.root / "omp-folder"
     folder.mkdir()

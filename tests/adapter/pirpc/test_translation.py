@@ -38,12 +38,25 @@ def test_the_reply_is_the_answer_after_a_retry():
         ("402 Pay up", "quota"),
         ("Provider finish_reason: content_filter", "refusal"),
         ("500 Oops", "cli-error"),
+        ("Refusal (cyber): Not this.", "refusal"),
+        ("502 The upstream refused to connect", "cli-error"),
+        ("OAuth refresh failed for anthropic: HTTP request failed. status=400", "needs-login"),
+        ("OAuth refresh failed for anthropic: fetch failed", "cli-error"),
+        ("Provider is not configured: openai", "needs-login"),
     ],
 )
 def test_an_errored_message_is_named(error, reason):
     with pytest.raises(CliFailure) as raised:
         outcome([START, end("error", error)])
     assert raised.value.reason == reason
+
+
+def test_a_refusal_in_the_providers_own_words_is_named():
+    refusal = end("error", "This breaks our usage policy.")
+    refusal["message"]["rawStopReason"] = "refusal"
+    with pytest.raises(CliFailure) as raised:
+        outcome([START, refusal])
+    assert raised.value.reason == "refusal"
 
 
 GOOD = end("stop")

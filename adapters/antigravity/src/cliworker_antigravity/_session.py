@@ -2,8 +2,8 @@
 
 import re
 
-from cliworker.adapter import CliFailure, Process, Prompt
-from cliworker.adapter.acp import AcpSession, ToolCall, Updates, files
+from cliworker.adapter import CliFailure, Process, Prompt, files
+from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 
 _OLDEST = (1, 5, 4)
 """ACP came in 1.5.0, and could hang until this version."""

@@ -3,8 +3,9 @@
 from cliworker.adapter import CliFailure, Launch, Message, Outcome, Usage, classify
 from cliworker_api._endpoint import error_text
 
-# Some servers give a name of their own to a proper end.
-_WHOLE = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")
+# Some servers give a name of their own to these ends.
+_WHOLE = ("stop", "end", "eos", "eos_token", "end_turn", "stop_sequence")
+_CUT_SHORT = ("length", "model_length")
 
 
 class Answer:
@@ -36,9 +37,9 @@ class Answer:
             raise CliFailure("refusal", said)
         if self._finish is None:
             raise CliFailure("cli-error", "The stream ended before the answer.", retryable=True)
-        if self._finish not in (*_WHOLE, "length"):
+        if self._finish not in (*_WHOLE, *_CUT_SHORT):
             raise CliFailure("cli-error", f"The answer ended with {self._finish!r}.")
-        return Outcome(truncated=self._finish == "length")
+        return Outcome(truncated=self._finish in _CUT_SHORT)
 
     def _hear(self, delta: Message) -> None:
         report = self._launch.report

@@ -1,17 +1,16 @@
 """Who Claude Code runs as, and how much of their plan is left."""
 
-import json
 import sys
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from urllib.parse import urlsplit
 
-from cliworker.adapter import Account, Message, Quota, Window
+from cliworker.adapter import Account, Message, Quota, Window, files
 from cliworker.model.run import Auth
 
 _KEYS = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY")
-_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
+_CLOUDS = ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD")
+_ON = ("1", "true", "yes", "on")
 _TAKE_A_LOGIN = (None, "api.anthropic.com", "localhost", "127.0.0.1", "::1")
 _WINDOWS = {"five_hour": "5h", "seven_day": "7d"}
 
@@ -20,19 +19,18 @@ class Home:
     """Claude Code's own folder, read for what must be known without starting it."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
-        user = Path(environment.get("HOME") or environment.get("USERPROFILE") or Path.home())
-        moved = environment.get("CLAUDE_CONFIG_DIR")
-        self.folder = Path(moved) if moved else user / ".claude"
-        self._state = Path(moved or user, ".claude.json")
-        self._environment = environment
+        self.folder = files.folder(environment, "CLAUDE_CONFIG_DIR", ".claude")
+        self._state = files.folder(environment, "CLAUDE_CONFIG_DIR") / ".claude.json"
+        self._inherited = environment
 
     def preferring_login(self) -> dict[str, str]:
         """The environment, less any key that Claude Code would bill in place of the login."""
         dropped = _KEYS if self.auth() == "login" else ()
-        return {name: value for name, value in self._environment.items() if name not in dropped}
+        return {name: value for name, value in self._inherited.items() if name not in dropped}
 
     def auth(self) -> Auth | None:
-        if any(self._environment.get(name, "0") not in ("", "0") for name in _CLOUDS):
+        switches = (self._environment.get(f"CLAUDE_CODE_USE_{it}", "") for it in _CLOUDS)
+        if any(it.strip().lower() in _ON for it in switches):
             return None
         if self._has_login() and not self._key_is_a_gateways():
             return "login"
@@ -45,18 +43,24 @@ class Home:
             return None  # A token does not say whose it is.
         return f"{self._profile.get('accountUuid')}:{self._profile.get('organizationUuid')}"
 
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        """Claude Code lays the `env` of the user's settings over what it inherits."""
+        own = files.peek(self.folder / "settings.json", "env")
+        return {**self._inherited, **{name: str(value) for name, value in own.items()}}
+
     @property
     def _key(self) -> str | None:
         return next(filter(None, map(self._environment.get, _KEYS)), None)
 
     @cached_property
     def _profile(self) -> Message:
-        return _read(self._state).get("oauthAccount") or {}
+        return files.peek(self._state, "oauthAccount")
 
     def _has_login(self) -> bool:
         return bool(
             self._environment.get("CLAUDE_CODE_OAUTH_TOKEN")
-            or _read(self.folder / ".credentials.json").get("claudeAiOauth")
+            or files.peek(self.folder / ".credentials.json", "claudeAiOauth")
             or (sys.platform == "darwin" and self._profile)  # The tokens are in the keychain.
         )
 
@@ -78,20 +82,15 @@ def account_of(status: Message, auth: Auth | None) -> Account:
 
 
 def quota_of(info: Message) -> Quota:
+    """Without `unifiedWindows`, the event describes the one window that is nearest its limit."""
+    known = info.get("unifiedWindows") or {info.get("rateLimitType") or "plan": info}
     windows = [
         Window(
             name=_WINDOWS.get(name, name),
             used_percent=round(window["utilization"] * 100, 2),
             resets_at=window.get("resetsAt"),
         )
-        for name, window in (info.get("unifiedWindows") or {}).items()
+        for name, window in known.items()
         if window and window.get("utilization") is not None
     ]
     return Quota(windows=windows, on_credits=bool(info.get("isUsingOverage")))
-
-
-def _read(file: Path) -> Message:
-    try:
-        return dict(json.loads(file.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}

@@ -6,6 +6,8 @@ from cliworker.model.state import Reason
 _REASONS: dict[str | None, Reason] = {
     "authentication_failed": "needs-login",
     "oauth_org_not_allowed": "needs-login",
+    "verification_required": "needs-login",
+    "cloud_credential_error": "needs-login",
     "rate_limit": "quota",
     "billing_error": "quota",
 }
@@ -29,6 +31,6 @@ def failure_of(
     failure = (
         CliFailure(reason, message) if reason else classify(message, result.get("api_error_status"))
     )
-    failure.retryable |= code == "server_error"
+    failure.retryable |= code in ("server_error", "overloaded")
     failure.resets_at = resets_at if failure.reason == "quota" else None
     return failure

@@ -12,9 +12,8 @@ from pathlib import Path
 
 import anyio
 
-from cliworker.adapter import Settings
+from cliworker.adapter import Settings, files
 from cliworker.adapter.project import project_folders
-from cliworker_claude._scratch import save
 
 _IN_CLAUDE = (
     *("settings.json", "settings.local.json", "launch.json", "scheduled_tasks.json", "loop.md"),
@@ -56,7 +55,7 @@ async def hidden_from_git(settings: Settings) -> dict[str, str]:
     return {
         "GIT_CONFIG_COUNT": str(count + 1),
         f"GIT_CONFIG_KEY_{count}": "core.excludesFile",
-        f"GIT_CONFIG_VALUE_{count}": str(save(settings, "gitignore", text)),
+        f"GIT_CONFIG_VALUE_{count}": str(files.save(settings, "gitignore", text)),
     }
 
 
@@ -72,8 +71,8 @@ async def _users_ignores(settings: Settings) -> str:
 
 
 def _default_ignores(environment: Mapping[str, str]) -> Path:
-    config = environment.get("XDG_CONFIG_HOME") or Path(environment.get("HOME", ""), ".config")
-    return Path(config, "git", "ignore")
+    config = files.folder(environment, "XDG_CONFIG_HOME", ".config")
+    return config / "git" / "ignore"
 
 
 def _absent(directory: Path, names: tuple[str, ...]) -> list[Path]:

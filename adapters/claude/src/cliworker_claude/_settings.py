@@ -2,10 +2,9 @@
 
 import json
 
-from cliworker.adapter import Launch, Message, Settings
+from cliworker.adapter import Launch, Message, Settings, files
 from cliworker.adapter.strict_schema import strict_schema
 from cliworker_claude._instructions import instructions
-from cliworker_claude._scratch import save
 from cliworker_claude._tools import EDITORS, SHELLS
 
 VARIABLES = {
@@ -76,4 +75,5 @@ def _without_project_config(settings: Settings) -> list[str]:
     sources = ["--setting-sources=user"]
     if not (text := instructions(settings.directory)):
         return sources
-    return [*sources, f"--append-system-prompt-file={save(settings, 'instructions.md', text)}"]
+    file = files.save(settings, "instructions.md", text)
+    return [*sources, f"--append-system-prompt-file={file}"]

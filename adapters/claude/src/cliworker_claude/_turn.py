@@ -1,7 +1,6 @@
 """One turn's messages, as reports and an outcome."""
 
 import json
-from collections import Counter
 
 from cliworker.adapter import CliFailure, Message, Outcome, Promise, Reporter, Settings
 from cliworker.model.run import Auth
@@ -11,8 +10,8 @@ from cliworker_claude._steps import Steps
 from cliworker_claude._tools import blocks_of
 from cliworker_claude._usage import Meter
 
-_RETRIES = {401: 2, 429: 4}
-"""How often to let Claude Code try again. By itself it goes on for three minutes."""
+_REJECTIONS = 2
+"""One may be a token that needs refreshing. By itself Claude Code goes on for three minutes."""
 
 
 class Turn:
@@ -33,7 +32,7 @@ class Turn:
         self._replies: list[str] = []
         self._error: str | None = None
         self._resets_at: float | None = None
-        self._retries: Counter[int] = Counter()
+        self._rejections = 0
 
     def take(self, message: Message) -> None:
         from_subagent = bool(message.get("parent_tool_use_id"))
@@ -71,6 +70,7 @@ class Turn:
 
     def _blocks(self, message: Message, *, own: bool) -> None:
         if own:
+            self._error = None  # It has recovered.
             self._meter.model_call(message.get("usage") or {})
         for block in blocks_of(message["content"]):
             if block["type"] == "tool_use":
@@ -86,6 +86,8 @@ class Turn:
                 self._begin(message)
             case "api_retry":
                 self._retrying(message)
+            case "model_refusal_fallback":
+                self._fell_back(message)
             case "permission_denied":
                 self.steps.refused(message.get("tool_use_id"))
             case _:
@@ -106,13 +108,18 @@ class Turn:
     def _retrying(self, retry: Message) -> None:
         status = retry.get("error_status") or 0
         problem = f"{retry.get('error')} (HTTP {status})" if status else "no connection"
-        self._retries[status] = 1 if retry.get("attempt") == 1 else self._retries[status] + 1
-        if self._retries[status] == _RETRIES.get(status):
-            message = f"The model provider keeps answering {problem}."
-            if status == 401:
-                raise CliFailure("needs-login", message)
-            raise CliFailure("quota", message, resets_at=self._resets_at)
+        earlier = 0 if retry.get("attempt") == 1 else self._rejections
+        self._rejections = earlier + (status == 401)
+        if self._rejections == _REJECTIONS:
+            raise CliFailure("needs-login", f"The model provider keeps answering {problem}.")
         self._report.note(f"Retrying after {problem}.")
+
+    def _fell_back(self, fallback: Message) -> None:
+        refused, model = fallback["original_model"], fallback["fallback_model"]
+        self._report.note(f"{refused} refused, so Claude Code switched to {model}.")
+        if fallback.get("scope") != "local":  # That is a subagent's.
+            self._model = model
+            self._report.running_on(model=model)
 
     def _limits(self, info: Message) -> None:
         self._resets_at = info.get("resetsAt") if info.get("status") == "rejected" else None

@@ -3,11 +3,10 @@
 import base64
 import json
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 
-from cliworker.adapter import Account, Message, Quota, Window
+from cliworker.adapter import Account, Message, Quota, Window, files
 from cliworker.model.run import Auth
 
 
@@ -15,16 +14,20 @@ class Home:
     """Codex's own folder, read for what must be known without starting it."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
-        user = environment.get("HOME") or environment.get("USERPROFILE") or Path.home()
-        self.folder = Path(environment.get("CODEX_HOME") or Path(user, ".codex"))
+        self.folder = files.folder(environment, "CODEX_HOME", ".codex")
 
     @cached_property
     def config(self) -> Message:
-        return self._read("config.toml", tomllib.loads)
+        try:
+            return tomllib.loads((self.folder / "config.toml").read_text("utf-8-sig"))
+        except (OSError, ValueError):
+            return {}  # Codex itself reports a file that it cannot use.
 
     @cached_property
     def credentials(self) -> Message:
-        return self._read("auth.json", json.loads)
+        """With another store, Codex ignores a file that an earlier login left."""
+        in_file = self.config.get("cli_auth_credentials_store") not in ("keyring", "ephemeral")
+        return files.peek(self.folder / "auth.json") if in_file else {}
 
     def has_login(self) -> bool:
         return (
@@ -56,13 +59,6 @@ class Home:
             payload = self.credentials["tokens"]["id_token"].split(".")[1]
             return dict(json.loads(base64.urlsafe_b64decode(payload + "==")))
         except (LookupError, ValueError, TypeError):
-            return {}
-
-    def _read(self, name: str, parse: Callable[[str], Message]) -> Message:
-        """Codex itself reports a file that it cannot use."""
-        try:
-            return dict(parse((self.folder / name).read_text("utf-8-sig")))
-        except (OSError, ValueError, TypeError):
             return {}
 
 

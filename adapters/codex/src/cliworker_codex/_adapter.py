@@ -87,7 +87,7 @@ class Codex(Adapter):
         }
         return [
             NativeSession(
-                id=it["id"], title=it["name"] or it["preview"], updated_at=it["updatedAt"]
+                id=it["id"], title=it.get("name") or it["preview"], updated_at=it["updatedAt"]
             )
             async for it in server.pages("thread/list", wanted)
         ]

@@ -17,6 +17,8 @@ _REASONS: dict[str, Reason] = {
 }
 _PASSING = {
     "serverOverloaded",
+    "flexUnavailable",
+    "policyCapacityUnavailable",
     "internalServerError",
     "httpConnectionFailed",
     "responseStreamConnectionFailed",
@@ -45,5 +47,5 @@ def _kind(info: str | Message | None) -> tuple[str, int | None]:
     """A name alone, or an object whose one key is the name."""
     if isinstance(info, dict) and info:
         kind, details = next(iter(info.items()))
-        return kind, details.get("httpStatusCode")
+        return kind, details.get("httpStatusCode") if isinstance(details, dict) else None
     return str(info), None

@@ -80,7 +80,10 @@ class CodexSession(Session):
             return provider_auth(config)
         if Home(self._launch.settings.environment).has_login():
             return "login"  # Asking Codex would cost a call to its backend.
-        account = account_of(await self._server.call("account/read"))
+        try:
+            account = account_of(await self._server.peer.request("account/read"))
+        except RpcError:
+            return None  # For a login in the keyring it calls its backend, which may be down.
         if account.logged_in is False:
             raise CliFailure("needs-login", "Codex is not logged in.")
         return account.method

@@ -24,7 +24,7 @@ class Turn:
         self._rollout = rollout
         self._blocked = BlockedCommands()
         self._streamed: set[str] = set()
-        self._answers: list[str] = []
+        self._answers: list[Message] = []
         self._tokens: Counter[str] = Counter()
         self._total: Message | None = None
         self._quota: Quota | None = None
@@ -80,17 +80,18 @@ class Turn:
             raise failure_of(error, self._quota)
         if ended["status"] != "completed":
             raise CliFailure("cli-error", f"Codex ended the turn as {ended['status']}.")
-        return Outcome("\n\n".join(self._answers) or None)
+        return Outcome("\n\n".join(it["text"] for it in self._answers) or None)
 
     def _said(self, item: Message) -> None:
         if item["id"] not in self._streamed:
             self._report.text(item["text"], item["id"])
         if item.get("phase") != "commentary" and item["text"]:
-            self._answers.append(item["text"])
+            self._answers.append(item)
 
     def _show(self, step: Step) -> None:
         if step.id not in self.steps:
-            self._answers.clear()  # What came before a step was not the final answer.
+            # What came before a step was no answer, unless the model called it one.
+            self._answers = [it for it in self._answers if it.get("phase")]
             self._find_unreported()
         if self._rollout and step.kind == "command" and step.status == "failed":
             self._blocked.failed(step.id, step.title, step.output or "")

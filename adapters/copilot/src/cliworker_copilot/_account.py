@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cliworker.adapter.acp import files
+from cliworker.adapter import files
 from cliworker.model.run import Auth
 
 TOKENS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")

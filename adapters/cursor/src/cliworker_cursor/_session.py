@@ -14,8 +14,9 @@ from cliworker.adapter import (
     Process,
     Usage,
     classify,
+    files,
 )
-from cliworker.adapter.acp import AcpSession, ToolCall, Updates, files
+from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.event import StepStatus
 
 
@@ -27,7 +28,8 @@ class _Call(ToolCall):
     @property
     def status(self) -> StepStatus:
         """It calls every command completed."""
-        failed = (self.fields.get("rawOutput") or {}).get("exitCode")
+        raw = self.fields.get("rawOutput")
+        failed = isinstance(raw, dict) and raw.get("exitCode")
         return "failed" if failed and not self.denied else super().status
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from cliworker.adapter.acp import files
+from cliworker.adapter import files
 from cliworker.model.run import Auth
 
 _METHODS: dict[str, Auth] = {"oauth-personal": "login", "gemini-api-key": "api-key"}

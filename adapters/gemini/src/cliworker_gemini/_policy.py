@@ -4,8 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from cliworker.adapter import CliFailure, Settings
-from cliworker.adapter.acp import files
+from cliworker.adapter import CliFailure, Settings, files
 
 _ADMINISTRATORS = {
     "darwin": "/Library/Application Support/GeminiCli/policies",

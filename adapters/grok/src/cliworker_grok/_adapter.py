@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from cliworker.adapter import Account, Capabilities, Launch, Message, Program
-from cliworker.adapter.acp import AcpAdapter, files
+from cliworker.adapter import Account, Capabilities, Launch, Message, Program, files
+from cliworker.adapter.acp import AcpAdapter
 from cliworker_grok._session import GrokSession
 
 

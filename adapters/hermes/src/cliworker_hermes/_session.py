@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cliworker.adapter import CliFailure, Launch, Message, Outcome, Process, Usage, classify
-from cliworker.adapter.acp import AcpSession, ToolCall, Updates, files
+from cliworker.adapter import CliFailure, Launch, Message, Outcome, Process, Usage, classify, files
+from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 
 
 class _Call(ToolCall):

@@ -23,6 +23,9 @@ from cliworker_mimo._session import MimoSession, find_session
 from cliworker_mimo._tools import step_of
 from cliworker_mimo._turn import is_main
 
+_ALL = str(2**31 - 1)
+"""The list of sessions has no pages, and by default stops at 100."""
+
 
 class Mimo(Adapter):
     api_version = 1
@@ -49,7 +52,10 @@ class Mimo(Adapter):
         adopt=True,
         fork=True,
     )
-    variables = tuple(f"{it}_API_KEY" for it in ("XIAOMI", "ANTHROPIC", "DEEPSEEK", "OPENAI"))
+    variables = (
+        *(f"{it}_API_KEY" for it in ("XIAOMI", "ANTHROPIC", "DEEPSEEK", "OPENAI")),
+        *("MIMOCODE_HOME", "MIMOCODE_*"),
+    )
     project_files = (".mimocode", "mimocode.json", "mimocode.jsonc", ".claude.json")
 
     async def connect(self, launch: Launch) -> Session:
@@ -75,9 +81,10 @@ class Mimo(Adapter):
 
     async def sessions(self, launch: Launch) -> Sequence[NativeSession]:
         server, directory = await _look(launch), str(launch.settings.directory)
+        listed = await server.get("/session", directory=directory, roots="true", limit=_ALL)
         return [
             NativeSession(id=it["id"], title=it["title"], updated_at=it["time"]["updated"] / 1000)
-            for it in await server.get("/session", directory=directory, roots="true")
+            for it in listed
         ]
 
     async def history(self, launch: Launch) -> Sequence[Said]:

@@ -1,12 +1,11 @@
 """The providers that the account can use, and their models."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from cliworker.adapter import CliFailure, Message, Model
+from cliworker.adapter import CliFailure, Message, Model, files
 from cliworker_mimo._server import Server
 
 _FREE_KEYS = ("anonymous", "public")
@@ -62,14 +61,15 @@ async def read_offer(server: Server, environment: Mapping[str, str]) -> Offer:
 
 def _fallbacks(listing: Message, config: Message, environment: Mapping[str, str]) -> Iterator[str]:
     """As MiMo goes on without a configured model: recent ones, then configured providers first."""
-    for it in _read(_folder(environment, "state", ".local/state") / "model.json").get("recent", ()):
+    state = files.peek(_folder(environment, "state", ".local/state") / "model.json")
+    for it in state.get("recent", ()):
         yield f"{it.get('providerID')}/{it.get('modelID')}"
     for provider in sorted(listing["default"], key=lambda it: it not in config.get("provider", ())):
         yield f"{provider}/{listing['default'][provider]}"
 
 
 def read_credentials(environment: Mapping[str, str]) -> Message:
-    return _read(_folder(environment, "data", ".local/share") / "auth.json")
+    return files.peek(_folder(environment, "data", ".local/share") / "auth.json")
 
 
 def account_of(stored: Message) -> str | None:
@@ -89,12 +89,4 @@ def _is_usable(provider: Message, credentials: Message) -> bool:
 def _folder(environment: Mapping[str, str], kind: str, default: str) -> Path:
     if root := environment.get("MIMOCODE_HOME"):
         return Path(root, kind)
-    home = environment.get("USERPROFILE") or environment.get("HOME") or Path.home()
-    return Path(environment.get(f"XDG_{kind.upper()}_HOME") or Path(home, default), "mimocode")
-
-
-def _read(file: Path) -> Message:
-    try:
-        return dict(json.loads(file.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
+    return files.folder(environment, f"XDG_{kind.upper()}_HOME", default) / "mimocode"

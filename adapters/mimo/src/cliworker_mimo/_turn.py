@@ -4,7 +4,7 @@ from cliworker.adapter import CliFailure, Launch, Message, Outcome, Promise, Usa
 from cliworker_mimo._tools import step_of
 
 # MiMo itself retries a rate limit, a server's error and a lost network without end.
-_RATE_LIMIT_ATTEMPTS = 2
+_RATE_LIMIT_WAIT_MS = 180_000
 _ATTEMPTS = 6
 
 
@@ -19,6 +19,7 @@ class Turn:
         self._steps: dict[str, Message] = {}
         self._closed: set[str] = set()
         self._busy = False
+        self._waited_ms = 0
         self.end: Promise[Outcome] = Promise()
 
     def receive(self, type: str, fields: Message) -> None:
@@ -87,7 +88,8 @@ class Turn:
     def _retry(self, retry: Message) -> None:
         limited = retry.get("kind") == "rate_limit"
         said = retry["reason"]
-        if retry["attempt"] >= (_RATE_LIMIT_ATTEMPTS if limited else _ATTEMPTS):
+        self._waited_ms = (self._waited_ms if retry["attempt"] > 1 else 0) + retry["nextDelayMs"]
+        if self._waited_ms > _RATE_LIMIT_WAIT_MS if limited else retry["attempt"] >= _ATTEMPTS:
             raise classify(said, 429 if limited else 500)
         self._launch.report.note(f"Retrying: {said}")
 

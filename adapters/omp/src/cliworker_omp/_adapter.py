@@ -20,10 +20,7 @@ _GATED = ("--no-lsp", "--config", str(_HERE / "gated.yml"))
 class OmpSession(RpcSession):
     def receive(self, event: Message) -> None:
         if event.get("type") == "auto_retry_start":
-            # By now it has sent a dozen requests, and would go on to the next stored account.
-            failure = classify(str(event.get("errorMessage")))
-            if failure.reason != "cli-error":
-                raise failure
+            _refuse_another_account(event)
         super().receive(event)
 
     def ends_turn(self, event: Message) -> bool:
@@ -81,6 +78,13 @@ class Omp(RpcAdapter):
     def accepts(self, program: Path) -> bool:
         real = program.resolve()
         return real.stem != "pi" and not {"@earendil-works", "@mariozechner"} & set(real.parts)
+
+
+def _refuse_another_account(retry: Message) -> None:
+    """OMP waits out a passing limit, but goes on at once when it has switched accounts."""
+    failure = classify(str(retry.get("errorMessage")))
+    if failure.reason == "needs-login" or (failure.reason == "quota" and not retry.get("delayMs")):
+        raise failure
 
 
 def _model(model: Message) -> Model:

@@ -2,8 +2,8 @@
 
 import re
 
-from cliworker.adapter import CliFailure, Message, Model, Process, Prompt, Usage
-from cliworker.adapter.acp import AcpSession, ToolCall, Updates, files
+from cliworker.adapter import CliFailure, Message, Model, Process, Prompt, Usage, files
+from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.event import StepStatus
 from cliworker.model.run import Auth
 from cliworker_opencode import _config
@@ -23,7 +23,9 @@ class _Call(ToolCall):
 
     @property
     def paths(self) -> list[str]:
-        moved = [it["movePath"] for it in self.input.get("files", ()) if it.get("movePath")]
+        # Any MCP tool may have an argument of the same name.
+        changed = self.input.get("files", ()) if self.kind == "edit" else ()
+        moved = [it["movePath"] for it in changed if it.get("movePath")]
         return list(dict.fromkeys([*super().paths, *moved]))
 
     @property

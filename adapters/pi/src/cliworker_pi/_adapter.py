@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from cliworker.adapter import Catalog, Launch, Message, Model, Program, Session
+from cliworker.adapter import Catalog, CliFailure, Launch, Message, Model, Program, Session
 from cliworker.adapter.pirpc import Connection, RpcAdapter, RpcSession, model_id
 from cliworker_pi._home import Home
 
@@ -44,6 +44,7 @@ class Pi(RpcAdapter):
         arguments = ["--approve" if settings.trusted else "--no-approve"]
         arguments += ["--session-dir", str(home.session_folder(settings.directory))]
         if settings.access == "read":
+            _refuse_migration(settings.directory / ".pi")
             arguments += _READ_ONLY
         if launch.session:
             # By its file: given an id, Pi matches prefixes and asks about other directories.
@@ -64,6 +65,13 @@ class Pi(RpcAdapter):
     def accepts(self, program: Path) -> bool:
         real = program.resolve()
         return real.stem != "omp" and "@oh-my-pi" not in real.parts
+
+
+def _refuse_migration(folder: Path) -> None:
+    """No flag or variable turns it off."""
+    if (folder / "commands").exists() and not (folder / "prompts").exists():
+        cause = "Pi renames .pi/commands to .pi/prompts when it starts, which `read` does not allow"
+        raise CliFailure("cli-error", f"{cause}. Rename it yourself, or use --access edit.")
 
 
 def _model(model: Message, default: str | None) -> Model:

@@ -4,8 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from cliworker.adapter import Message, Settings
-from cliworker.adapter.acp import files
+from cliworker.adapter import Message, Settings, files
 
 _SETTINGS = "QWEN_CODE_SYSTEM_SETTINGS_PATH"
 _ADMINISTRATORS = {

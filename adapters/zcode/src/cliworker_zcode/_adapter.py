@@ -26,6 +26,7 @@ class Zcode(Adapter):
         context=True,
         verified=False,
     )
+    variables = ("ZCODE_DATA_BASE_DIR", "ZCODE_PERSONAL_PROVIDER_CONFIG_FILE")
     project_files = (".zcode/config.json", "zcode.json", ".mcp.json", ".env")
 
     async def connect(self, launch: Launch) -> Session:

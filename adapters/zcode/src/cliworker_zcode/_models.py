@@ -7,7 +7,7 @@ from pathlib import Path
 
 import anyio
 
-from cliworker.adapter import CliFailure, Launch, Message, Model, RpcError, classify
+from cliworker.adapter import CliFailure, Launch, Message, Model, RpcError, classify, files
 from cliworker_zcode._server import AppServer
 
 _CONFIG = "ZCODE_PERSONAL_PROVIDER_CONFIG_FILE"
@@ -22,8 +22,7 @@ def model_id(reference: Message) -> str:
 
 
 def _data_folder(environment: Mapping[str, str]) -> Path:
-    names = ("ZCODE_DATA_BASE_DIR", "USERPROFILE", "HOME")
-    return Path(next(filter(None, map(environment.get, names)), Path.home()), ".zcode", "v2")
+    return files.folder(environment, "ZCODE_DATA_BASE_DIR") / ".zcode" / "v2"
 
 
 async def list_models(launch: Launch) -> list[Model]:

@@ -28,7 +28,7 @@ class RpcAdapter(Adapter):
     # Of the many keys that they read, these are the ones that a harness may use too.
     variables = (
         *(f"{it}_API_KEY" for it in ("ANTHROPIC", "DEEPSEEK", "GEMINI", "OPENAI", "OPENROUTER")),
-        "ANTHROPIC_AUTH_TOKEN",
+        *("ANTHROPIC_AUTH_TOKEN", "PI_CODING_AGENT_DIR", "PI_*"),
     )
 
     @abstractmethod

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from cliworker.adapter import files
 from cliworker.adapter.failure import CliFailure
 from cliworker.adapter.pirpc._files import session_id, summary
 from cliworker.model.account import NativeSession
@@ -52,7 +53,7 @@ class AgentFolder(ABC):
 
     def expand(self, path: str) -> Path:
         """`~` is the worker's home, which need not be ours."""
-        home = self.environment.get("USERPROFILE") or self.environment.get("HOME") or Path.home()
+        home = files.home(self.environment)
         parts = Path(path).parts
         return Path(home, *parts[1:]) if parts[:1] == ("~",) else Path(path)
 

@@ -11,7 +11,9 @@ from cliworker.adapter.turn import Outcome
 from cliworker.model.run import Usage
 
 _STATUS = re.compile(r"\s*([45][0-9]{2})\b")
-_REFUSAL = re.compile(r"content_filter|\brefus(al|ed to)")
+_REFUSAL = re.compile(r"content_filter|^Refusal\b|model refused to|flagged by safety filters")
+# A refresh that failed for want of a network is no reason to log in again.
+_NO_LOGIN = re.compile(r"invalid_grant|Provider is not configured|refresh failed.*\b40[013]\b")
 
 
 class Turn:
@@ -52,8 +54,10 @@ class Turn:
         if stop in ("stop", "length"):
             return Outcome("".join(self._pieces) or None, truncated=stop == "length")
         said = self._last.get("errorMessage") or f"The turn ended with no answer ({stop})."
-        if _REFUSAL.search(said):
+        if self._last.get("rawStopReason") == "refusal" or _REFUSAL.search(said):
             raise CliFailure("refusal", said)
+        if _NO_LOGIN.search(said):
+            raise CliFailure("needs-login", said)
         status = _STATUS.match(said)
         raise classify(said, self._last.get("errorStatus") or (int(status[1]) if status else None))
 

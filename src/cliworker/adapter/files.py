@@ -1,4 +1,4 @@
-"""An agent's own files, which we only read, and the private ones that we hand to it."""
+"""A CLI's own files, which we only read, and the private ones that we hand to it."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def read(file: Path) -> Message:
 
 
 def peek(file: Path, *keys: str) -> Message:
-    """The object at `keys`; empty if anything is amiss, which the agent itself will report."""
+    """The object at `keys`; empty if anything is amiss, which the CLI itself will report."""
     try:
         found = read(file)
         for key in keys:
@@ -48,5 +48,5 @@ def save(settings: Settings, name: str, text: str) -> Path:
     settings.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = settings.scratch / name
     file.touch(mode=0o600)
-    file.write_text(text, encoding="utf-8")
+    file.write_text(text, "utf-8", "replace")
     return file

@@ -1,7 +1,6 @@
 import pytest
 
-from cliworker.adapter import CliFailure
-from cliworker.adapter.acp import files
+from cliworker.adapter import CliFailure, files
 
 
 def test_settings_read_as_people_save_them(tmp_path):
