@@ -53,7 +53,8 @@ def first_few(items: list[str], most: int) -> list[str]:
 
 def tally_words(runs: int, completed: int, checks: int, checks_passed: int) -> str:
     passed = f", {checks_passed} of {checks} checks passed" if checks else ""
-    return f"{runs} run{'s' * (runs != 1)}, {completed / runs:.0%} completed{passed}"
+    count = "1 run" if runs == 1 else f"{runs} runs"
+    return f"{count}, {completed / runs:.0%} completed{passed}"
 
 
 def fenced(text: str) -> str:

@@ -66,3 +66,9 @@ async def test_a_model_puts_reads_and_removes_a_role(desk):
     assert json.loads((await config("roles")).text)["prompt"] == "Rhyme."
     await config("remove_role")
     assert (await config("roles")).is_error
+
+
+@pytest.mark.anyio
+async def test_no_role_can_take_the_word_for_having_none(desk):
+    with pytest.raises(Refused, match="stands for no role"):
+        await desk.call("roles.put", name="none", prompt="Rhyme.")

@@ -5,6 +5,7 @@ from tests.desk import Desk, summary
 
 from cliworker import AnswerNeeded, Refused, open_host
 from cliworker.core.choices import Choice, Choices
+from cliworker.model.selection import Role
 from cliworker.testing import agent
 from cliworker.testing.agent import report, script
 
@@ -116,3 +117,25 @@ async def test_trust_is_asked_once_and_only_for_a_project_with_cli_config(desk):
         await desk.call("project.trust")
     await desk.tool("start", desk.chat(), [{"consent": "yes"}], **START)
     assert summary(await desk.tool("start", desk.chat("two"), **START))["state"] == "completed"
+
+
+async def test_the_effort_just_chosen_holds_however_the_model_was_spelt(desk):
+    reply = await desk.tool("start", desk.chat(), FIRST_USE[1:], **START, model="Large")
+    assert ran_on(reply) == ("large", "medium")
+
+
+async def test_an_effort_in_another_letter_case_is_not_asked_again(desk):
+    answers = [{"role": "none", "access": "edit"}]
+    await desk.tool("start", desk.chat(), answers, **START, model="large", effort="HIGH")
+    assert ran_on(await desk.tool("start", desk.chat(), **START)) == ("large", "high")
+
+
+async def test_choosing_again_keeps_the_access_and_role_that_were_not_asked_about(desk):
+    choices, role = Choices(desk.host.store), Role(prompt="Be terse.")
+    choices.put(desk.box.project, "fake", Choice(access="read", role=role))
+    answers = [{"same": "change"}, {"model": "large"}, {"effort": "low"}, {"consent": "yes"}]
+    await desk.tool("start", desk.chat(), answers, **START, access="edit", role="tester")
+    assert fields(desk)[-1] == ["consent"]
+    assert choices.get(desk.box.project, "fake") == Choice(
+        model="large", effort="low", role=role, access="read"
+    )

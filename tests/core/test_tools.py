@@ -1,4 +1,7 @@
 import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import anyio
 import pytest
@@ -57,6 +60,19 @@ async def test_an_unawaited_end_rides_on_the_next_step_once(desk):
     assert notice.startswith("[cliworker] Worker fake-1 ended run 1: completed.")
     for chat in ("one", "two"):
         assert await desk.host.pre_step(desk.chat(chat), "hi") == []
+
+
+async def test_a_step_that_fails_loses_no_notice(desk):
+    await desk.tool("start", desk.chat(), cli="fake", prompt="hello")
+    await desk.result("fake-1")
+    with closing(sqlite3.connect(Path(desk.host.home.state, "cliworker.db"))) as database:
+        database.execute(
+            "CREATE TRIGGER full BEFORE INSERT ON records BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+        heard = await desk.host.pre_step(desk.chat(), "hi")
+        database.execute("DROP TRIGGER full")
+    heard += await desk.host.pre_step(desk.chat(), "hi")
+    assert "".join(heard).count("ended run 1") == 1
 
 
 async def test_a_notice_comes_again_until_it_is_acknowledged(desk):
@@ -137,6 +153,19 @@ async def test_another_conversation_needs_the_persons_yes(desk):
     assert agent.prompts(desk.box.home) == ["hello"]
     taken = await desk.tool("followup", desk.chat("two"), [{"consent": "yes"}], **again)
     assert summary(taken)["reply"] == "echo: again"
+
+
+async def test_a_worker_changes_hands_only_with_a_follow_up_that_is_accepted(desk):
+    work = script(write("a.txt", "x"), say("Done."))
+    await desk.tool("start", desk.chat(), cli="fake", prompt=work, wait=60)
+    other, yes = desk.chat("two"), [{"consent": "yes"}]
+    refused = await desk.tool("followup", other, yes, worker="fake-1", prompt="hi", files=["gone"])
+    assert "Cannot use gone" in refused.text
+    review = await desk.tool("start", other, yes, cli="fake", prompt="Look", diff="fake-1", wait=60)
+    assert "+x" in summary(review)["reply"]
+    assert desk.host.store.workers.get(1).conversation == "test:one"
+    await desk.tool("followup", other, yes, worker="fake-1", prompt="hi", wait=60)
+    assert desk.host.store.workers.get(1).conversation == "test:two"
 
 
 async def test_plan_mode_caps_at_read_and_cannot_apply(desk):

@@ -82,8 +82,10 @@ def _log_section(tail: bytes, size: int, label: str) -> str:
 
 def _folder_section(folder: Path, label: str) -> str:
     names = list(islice(_walk(folder), limits.FOLDER_ENTRIES + 1))
-    extent = f" (its first {limits.FOLDER_ENTRIES:,} files)" * (len(names) > limits.FOLDER_ENTRIES)
-    return section(f"Folder: {label}{extent}", "\n".join(names[: limits.FOLDER_ENTRIES]))
+    heading = f"Folder: {label}"
+    if len(names) > limits.FOLDER_ENTRIES:
+        heading += f" (its first {limits.FOLDER_ENTRIES:,} files)"
+    return section(heading, "\n".join(names[: limits.FOLDER_ENTRIES]))
 
 
 def _walk(folder: Path) -> Iterator[str]:

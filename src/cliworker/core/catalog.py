@@ -5,6 +5,7 @@ import time
 from cliworker.adapter.failure import CliFailure
 from cliworker.host import Host
 from cliworker.model.account import Catalog, Model
+from cliworker.model.base import Data
 from cliworker.model.caller import Caller
 from cliworker.model.errors import Refused
 from cliworker.model.selection import Selection
@@ -48,6 +49,13 @@ async def checked(host: Host, caller: Caller, cli: Cli, selection: Selection) ->
         return _checked(await read_catalog(host, caller, cli), cli, selection)
     except Refused:
         return _checked(await read_catalog(host, caller, cli, fresh=True), cli, selection)
+
+
+async def amended(host: Host, caller: Caller, cli: Cli, base: Selection, wishes: Data) -> Selection:
+    """With the model, effort and speed of `wishes`. Null leaves one alone; empty text unsets it."""
+    given = wishes.model_dump(include={"model", "effort", "speed"}, exclude_none=True)
+    changes = {key: value or None for key, value in given.items()}
+    return await checked(host, caller, cli, base.model_copy(update=changes))
 
 
 def _checked(catalog: Catalog, cli: Cli, selection: Selection) -> Selection:

@@ -10,9 +10,10 @@ from cliworker.core.methods.clis import list_models
 from cliworker.core.methods.lanes import list_lanes
 from cliworker.core.methods.roles import list_roles
 from cliworker.core.roles import Roles
-from cliworker.core.tools import choice, parameters, text
+from cliworker.core.tool_schema import choice, parameters, text
 from cliworker.extension import Tool
 from cliworker.host import Host
+from cliworker.model.account import Model
 from cliworker.model.caller import Caller
 from cliworker.model.errors import Refused
 from cliworker.text import first_few, one_line, tally_words
@@ -33,13 +34,13 @@ async def _models(host: Host, caller: Caller, arguments: dict[str, Any]) -> obje
     if "cli" not in arguments:
         raise Refused("Give the cli whose models you want.")
     catalog = await list_models(host, caller, arguments["cli"])
-    lines = [
-        model.id
-        + " (default)" * model.default
-        + f": {' '.join(model.efforts)}" * bool(model.efforts)
-        for model in catalog.models
-    ]
+    lines = [_model(model) for model in catalog.models]
     return {"models_and_efforts": first_few(lines, _LISTED), "scope": catalog.scope}
+
+
+def _model(model: Model) -> str:
+    name = f"{model.id} (default)" if model.default else model.id
+    return f"{name}: {' '.join(model.efforts)}" if model.efforts else name
 
 
 async def _roles(host: Host, caller: Caller, arguments: dict[str, Any]) -> object:
@@ -55,9 +56,8 @@ async def _roles(host: Host, caller: Caller, arguments: dict[str, Any]) -> objec
 
 
 async def _lanes(host: Host, caller: Caller, arguments: dict[str, Any]) -> object:
-    return [_lane(lane.model_dump(mode="json")) for lane in await list_lanes(host, caller)][
-        :_LISTED
-    ]
+    lanes = await list_lanes(host, caller)
+    return [_lane(lane.model_dump(mode="json")) for lane in lanes[:_LISTED]]
 
 
 def _lane(lane: dict[str, Any]) -> dict[str, Any]:

@@ -30,11 +30,8 @@ def offer_setup(host: Host, caller: Caller, directory: Path) -> str | None:
         detail=command,
         fields=[Field(id="setup", label="Run it?", options=options)],
     )
-    return (
-        command
-        if host.questions.require(caller, f"setup {command}", form)["setup"] == "yes"
-        else ""
-    )
+    answer = host.questions.require(caller, f"setup {command}", form)
+    return command if answer["setup"] == "yes" else ""
 
 
 @asynccontextmanager

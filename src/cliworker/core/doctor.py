@@ -1,7 +1,6 @@
 """What state each CLI is in, and the next step for each problem."""
 
 import re
-from contextlib import suppress
 from typing import Literal
 
 import anyio
@@ -20,6 +19,7 @@ from cliworker.runtime.clis import Cli
 from cliworker.runtime.secrets import Redactor
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+-]*\b")
+_VERSION_SECONDS = 20
 _AT_ONCE = 8
 
 
@@ -86,13 +86,7 @@ async def examine(host: Host, caller: Caller, names: list[str]) -> list[Health]:
 
 async def _probe(host: Host, caller: Caller, cli: Cli, health: Health) -> None:
     async def read(launch: Launch) -> Account:
-        if program := cli.adapter.program:
-            with suppress(TimeoutError), anyio.fail_after(20):
-                printed = await launch.output(*program.version)
-                found = _VERSION.search(printed.stdout + printed.stderr)
-                health.version = found[0] if found and not printed.code else None
-            if health.version and program.tested:
-                health.tested = health.version in program.tested
+        await _read_version(cli, launch, health)
         return await cli.adapter.account(launch)
 
     notes = []
@@ -103,7 +97,8 @@ async def _probe(host: Host, caller: Caller, cli: Cli, health: Health) -> None:
             health.state, health.message = "cli-missing", failure.message
             return
         account = Account(logged_in=False if failure.reason == "needs-login" else None)
-        notes += [f"Its login state is unknown. {failure.message}"] * (account.logged_in is None)
+        if account.logged_in is None:
+            notes.append(f"Its login state is unknown. {failure.message}")
     health.logged_in, health.auth = account.logged_in, account.method
     health.account = account.label and Redactor(cli.environment(caller))(account.label)
     if account.logged_in is False:
@@ -116,3 +111,14 @@ async def _probe(host: Host, caller: Caller, cli: Cli, health: Health) -> None:
     if health.verified is False:
         notes.append("Unverified: its adapter was built from documents, and never run for real.")
     health.message = " ".join(notes) or None
+
+
+async def _read_version(cli: Cli, launch: Launch, health: Health) -> None:
+    if (program := cli.adapter.program) is None:
+        return
+    with anyio.move_on_after(_VERSION_SECONDS):
+        printed = await launch.output(*program.version)
+        found = _VERSION.search(printed.stdout + printed.stderr)
+        health.version = found[0] if found and not printed.code else None
+    if health.version and program.tested:
+        health.tested = health.version in program.tested

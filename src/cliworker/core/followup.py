@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cliworker.core.access import cannot_hold, capped
-from cliworker.core.catalog import checked
+from cliworker.core.catalog import amended
 from cliworker.core.hosted import hosted_order
 from cliworker.core.orders import draft_order
 from cliworker.core.quota_gate import pass_gate
-from cliworker.core.reach import find_cli, find_worker
+from cliworker.core.reach import ask_for_worker, find_cli, find_worker, is_within_reach
 from cliworker.core.requests import FollowUp
 from cliworker.core.trust import ask_trust, save_trust
 from cliworker.host import Host
@@ -31,7 +31,8 @@ class Sent:
 
 
 async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
-    worker = find_worker(host, caller, request.worker)
+    """Every question comes first. Only then does another conversation's worker change hands."""
+    worker = ask_for_worker(host, caller, request.worker)
     if worker.lane and worker.lane.host:
         cli, order = await hosted_order(host, caller, worker, worker.lane, request)
         return _enqueue(host, request, cli, order)
@@ -49,8 +50,10 @@ async def follow_up(host: Host, caller: Caller, request: FollowUp) -> Sent:
         new_session=request.new_session,
         accept_account=_accepts_account(host, caller, cli, last, request),
     )
-    if _steers(cli, request, order, last) and (run := await host.runtime.steer(worker.id, order)):
-        return Sent(run, "steered")
+    if _steers(cli, request, order, worker, last):
+        find_worker(host, caller, request.worker)
+        if run := await host.runtime.steer(worker.id, order):
+            return Sent(run, "steered")
     trust = ask_trust(host, caller, cli, worker.project, worker.directory)
     if not request.at_reset or _reset_time(host, worker) <= time.time():
         hit_limit = host.runtime.is_held(worker.id) or (last is not None and last.reason == "quota")
@@ -76,18 +79,17 @@ async def _selection(
 ) -> Selection:
     if worker.selection.access not in cli.adapter.capabilities.access:
         raise Refused(f"{cannot_hold(cli, worker.selection.access)} Start a new worker.")
-    changes = request.model_dump(include={"model", "effort", "speed"}, exclude_none=True)
-    if not changes:
+    if (request.model, request.effort, request.speed) == (None, None, None):
         return worker.selection
-    changes = {key: value or None for key, value in changes.items()}  # Empty text unsets.
-    return await checked(host, caller, cli, worker.selection.model_copy(update=changes))
+    return await amended(host, caller, cli, worker.selection, request)
 
 
-def _steers(cli: Cli, request: FollowUp, order: Order, current: Run | None) -> bool:
+def _steers(cli: Cli, request: FollowUp, order: Order, worker: Worker, current: Run | None) -> bool:
     """What needs a run of its own, or a notice of its own, cannot join another's turn."""
     own = order.new_session or order.check or order.schema or order.timeout or request.at_reset
     is_others = current is not None and current.conversation != order.caller.conversation
-    if own or (is_others and order.caller.actor != "person"):
+    changes_hands = not is_within_reach(order.caller, worker)  # Its runs then come along.
+    if own or (is_others and not changes_hands and order.caller.actor != "person"):
         return False
     return request.steer and cli.adapter.capabilities.steering
 
@@ -95,12 +97,9 @@ def _steers(cli: Cli, request: FollowUp, order: Order, current: Run | None) -> b
 def _accepts_account(
     host: Host, caller: Caller, cli: Cli, last: Run | None, request: FollowUp
 ) -> bool:
-    if (
-        last is None
-        or last.reason != "account-changed"
-        or request.new_session
-        or not caller.can_ask
-    ):
+    if last is None or last.reason != "account-changed":
+        return False
+    if request.new_session or not caller.can_ask:
         return False
     account = cli.account(cli.environment(caller))
     if account == host.store.workers.get(last.worker_id).session.account:

@@ -21,8 +21,9 @@ _LISTED = 8
 
 def for_step(host: Host, caller: Caller, message: str) -> list[str]:
     instruction = _instruction(host, caller, _route(host, caller, message))
-    notices = [notice.text for notice in host.inbox.take(caller.conversation)]
-    return [*filter(None, [_introduction(host, caller), instruction]), *notices]
+    introduction = _introduction(host, caller)
+    notices = host.inbox.take(caller.conversation)  # Last: a failure after this would lose them.
+    return [*filter(None, [introduction, instruction]), *(notice.text for notice in notices)]
 
 
 async def _explain_route(host: Host, caller: Caller, text: str) -> dict[str, Any]:

@@ -28,23 +28,24 @@ class Interview:
         field = Field(id="same", label="Use the same as last time?", options=options)
         return self._ask("same", [field])["same"] == "same"
 
-    async def choose(self) -> Choice:
-        """What the request already says is not asked. Its role and access are for once only."""
+    async def choose(self, saved: Choice) -> Choice:
+        """What the request says is not asked. Its role and access are for once: `saved`'s stay."""
         host, caller, cli, request = self._host, self._caller, self._cli, self._request
-        said = await checked(host, caller, cli, Selection(model=request.model))
-        catalog = await read_catalog(host, caller, cli)
-        name = said.model or self._pick_model(catalog)
+        name = request.model or self._pick_model(await read_catalog(host, caller, cli))
+        said = await checked(host, caller, cli, Selection(model=name, effort=request.effort))
         fields = [
-            self._effort_field(find_model(catalog, name)),
+            self._effort_field(find_model(await read_catalog(host, caller, cli), said.model)),
             self._role_field(),
             self._access_field(),
         ]
-        answer = self._ask(f"settings {name}", [field for field in fields if field])
+        answer = self._ask(f"settings {said.model}", [field for field in fields if field])
+        role = Roles(host.store).named_or_typed(answer["role"]) if "role" in answer else saved.role
+        access = next((each for each in ACCESS_LEVELS if each == answer.get("access")), None)
         return Choice(
-            model=name,
-            effort=request.effort or answer.get("effort"),
-            role=Roles(host.store).named_or_typed(answer.get("role", NO_ROLE)),
-            access=next((each for each in ACCESS_LEVELS if each == answer.get("access")), None),
+            model=said.model,
+            effort=said.effort or answer.get("effort"),
+            role=role,
+            access=access or saved.access,
         )
 
     def _pick_model(self, catalog: Catalog) -> str | None:

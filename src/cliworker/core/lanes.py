@@ -11,7 +11,7 @@ from pydantic import Field
 
 from cliworker.core import names
 from cliworker.core.access import settle_access
-from cliworker.core.catalog import checked
+from cliworker.core.catalog import amended
 from cliworker.core.hosts import FarHost, find_place
 from cliworker.core.reach import find_cli, find_worker
 from cliworker.core.roles import Roles
@@ -131,9 +131,7 @@ async def _selection(
     host: Host, caller: Caller, cli_name: str, base: Selection, request: LaneChange
 ) -> Selection:
     cli = find_cli(host, cli_name)
-    given = request.model_dump(include={"model", "effort", "speed"}, exclude_none=True)
-    wanted = base.model_copy(update={key: value or None for key, value in given.items()})
-    selection = await checked(host, caller, cli, wanted)
+    selection = await amended(host, caller, cli, base, request)
     uncapped = caller.model_copy(update={"read_only": False})  # That caps each run, not the lane.
     selection.access = settle_access(
         host, uncapped, cli, request.access or base.access, base.access

@@ -8,7 +8,7 @@ from anyio import to_thread
 from cliworker import limits
 from cliworker.adapter.turn import Image
 from cliworker.core import attachments
-from cliworker.core.reach import find_path, find_worker
+from cliworker.core.reach import ask_for_worker, find_path
 from cliworker.core.requests import Task
 from cliworker.host import Host
 from cliworker.model.caller import Caller
@@ -82,7 +82,7 @@ async def _diff_section(host: Host, caller: Caller, subject: str) -> str:
     workspaces = host.parts.workspaces
     name, _, number = subject.partition(":")
     if subject != UNCOMMITTED and host.store.workers.named(caller.project, name):
-        worker = find_worker(host, caller, name)
+        worker = ask_for_worker(host, caller, name, to="read its changes")
         run = None
         if number.isdecimal() or not number:
             run = host.runtime.run(worker.id, int(number) if number else None)

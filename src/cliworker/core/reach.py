@@ -28,21 +28,34 @@ def adapter_hint(name: str) -> str:
 
 def find_worker(host: Host, caller: Caller, name: str, *, removed: bool = False) -> Worker:
     """By its exact name. A model takes over another conversation's only with the person's yes."""
+    worker = ask_for_worker(host, caller, name, removed=removed)
+    if is_within_reach(caller, worker):
+        return worker
+    return host.runtime.update(worker.id, conversation=caller.conversation)
+
+
+def ask_for_worker(
+    host: Host, caller: Caller, name: str, *, to: str = "take it over", removed: bool = False
+) -> Worker:
+    """The same with no effect, for a call that may yet be refused, or have another question."""
     worker = host.store.workers.named(caller.project, name)
     if worker is None:
         near = suggestion(name, host.store.workers.names(caller.project))
         raise Refused(f"There is no worker named {name!r} in {caller.project}.{near}")
     if worker.removed and not removed:
         raise Refused(f"{name} was removed. `cliworker restore {name}` brings it back.")
-    if caller.actor == "person" or worker.conversation in (None, caller.conversation):
-        return worker
-    host.questions.consent(
-        caller,
-        f"take over {worker.id}",
-        f"{name} belongs to another conversation. Let this one take it over?",
-        unasked=f"{name} belongs to another conversation, and nobody is here to hand it over.",
-    )
-    return host.runtime.update(worker.id, conversation=caller.conversation)
+    if not is_within_reach(caller, worker):
+        host.questions.consent(
+            caller,
+            f"reach {worker.id}",
+            f"{name} belongs to another conversation. Let this one {to}?",
+            unasked=f"{name} belongs to another conversation, and nobody is here to hand it over.",
+        )
+    return worker
+
+
+def is_within_reach(caller: Caller, worker: Worker) -> bool:
+    return caller.actor == "person" or worker.conversation in (None, caller.conversation)
 
 
 def find_path(caller: Caller, given: str) -> Path:

@@ -45,6 +45,8 @@ class Roles:
 
     def put(self, name: str, role: Role) -> None:
         check_spelling(name)
+        if name == NO_ROLE:
+            raise Refused(f"{NO_ROLE} stands for no role. Choose another name.")
         self._entries.put(name, _Entry(role=role.model_copy(update={"name": name})))
 
     def remove(self, name: str) -> None:

@@ -36,18 +36,7 @@ async def choose(host: Host, caller: Caller, cli: Cli, request: Start) -> Chosen
     base = answered or saved or Choice(model=cli.config.model, effort=cli.config.effort)
     configured = host.config.current().for_project(caller.project).default_access
     granted = configured or base.access or cli.config.default_access or "edit"
-    same_model = request.model in (None, base.model)
-    selection = Selection(
-        model=request.model or base.model,
-        effort=request.effort or (base.effort if same_model else None),
-        speed=request.speed,
-    )
-    try:
-        selection = await checked(host, caller, cli, selection)
-    except Refused as refusal:
-        if request.model or request.effort or request.speed:
-            raise
-        raise Refused(f"The saved choice no longer holds, so name a model. {refusal}") from None
+    selection = await _model_and_effort(host, caller, cli, request, base)
     role = Roles(host.store).named_or_typed(request.role) if request.role else base.role
     selection.access = settle_access(host, caller, cli, request.access or granted, granted)
     return Chosen(selection, role, _source(request, answered, saved), answered)
@@ -60,6 +49,24 @@ def remember(host: Host, caller: Caller, cli: Cli, chosen: Chosen) -> None:
         choices.confirm(caller, cli.name)
 
 
+async def _model_and_effort(
+    host: Host, caller: Caller, cli: Cli, request: Start, base: Choice
+) -> Selection:
+    """An effort belongs to the model that it was chosen for, however the request spells that."""
+    asked_for = (await checked(host, caller, cli, Selection(model=request.model))).model
+    is_same = asked_for is None or base.model in (asked_for, request.model)
+    effort = base.effort if is_same else None
+    wanted = Selection(
+        model=asked_for or base.model, effort=request.effort or effort, speed=request.speed
+    )
+    try:
+        return await checked(host, caller, cli, wanted)
+    except Refused as refusal:
+        if request.model or request.effort or request.speed:
+            raise
+        raise Refused(f"The saved choice no longer holds, so name a model. {refusal}") from None
+
+
 async def _interview(
     host: Host, caller: Caller, cli: Cli, request: Start, saved: Choice | None
 ) -> Choice | None:
@@ -69,10 +76,10 @@ async def _interview(
     interview = Interview(host, caller, cli, request)
     confirmed = Choices(host.store).is_confirmed(caller, cli.name)
     if saved is None or await _has_gone(host, caller, cli, saved, fresh=not confirmed):
-        return await interview.choose()
+        return await interview.choose(saved or Choice())
     if confirmed:
         return None
-    return saved if interview.keeps(saved) else await interview.choose()
+    return saved if interview.keeps(saved) else await interview.choose(saved)
 
 
 async def _has_gone(host: Host, caller: Caller, cli: Cli, saved: Choice, *, fresh: bool) -> bool:

@@ -67,14 +67,12 @@ async def start(host: Host, plan: Plan, comparison: str | None = None) -> Run:
 def _create(
     host: Host, plan: Plan, directory: Path, copy: Copy | None, comparison: str | None
 ) -> Run:
-    caller, name = plan.order.caller, plan.request.name
-    if name is not None:  # Another start may have taken it meanwhile.
-        names.check_free(host, caller.project, name)
+    caller = plan.order.caller
+    redact = Redactor(caller.environment | plan.cli.config.env)
     worker = Worker(
-        name=name or names.next_name(host, caller.project, plan.cli.name),
-        title=one_line(
-            Redactor(caller.environment | plan.cli.config.env)(plan.order.prompt[:2000]), 80
-        ),
+        # Checked again: another start may have taken it meanwhile.
+        name=names.given_or_next(host, caller.project, plan.cli.name, plan.request.name),
+        title=one_line(redact(plan.order.prompt[:2000]), 80),
         cli=plan.cli.name,
         project=caller.project,
         directory=directory,

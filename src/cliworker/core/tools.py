@@ -9,6 +9,7 @@ from cliworker.core.reach import find_worker
 from cliworker.core.requests import FollowUp, Start
 from cliworker.core.start import plan_start, start
 from cliworker.core.stopping import stop
+from cliworker.core.tool_schema import choice, parameters, text
 from cliworker.core.waiting import current_run, open_questions, put_question, wait_for_run
 from cliworker.extension import Job, Tool, ToolReply
 from cliworker.host import Host
@@ -106,21 +107,9 @@ async def _stop(host: Host, caller: Caller, arguments: dict[str, Any]) -> str:
     stopped = await stop(host, caller, worker)
     if not stopped:
         return f"{worker.name} was not running."
-    queued = f"\nQueued runs stopped too: {len(stopped) - 1}." * (len(stopped) > 1)
-    return summarize(stopped[0], 1000) + queued
-
-
-def parameters(required: list[str], **properties: dict[str, Any]) -> dict[str, Any]:
-    needed = {"required": required} if required else {}
-    return {"type": "object", "properties": properties, **needed, "additionalProperties": False}
-
-
-def text(description: str | None = None) -> dict[str, Any]:
-    return {"type": "string", **({"description": description} if description else {})}
-
-
-def choice(*values: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(values)}
+    current, *queued = stopped
+    summary = summarize(current, 1000)
+    return f"{summary}\nQueued runs stopped too: {len(queued)}." if queued else summary
 
 
 _FLAG = {"type": "boolean"}

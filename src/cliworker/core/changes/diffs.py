@@ -78,9 +78,8 @@ async def _of_run(host: Host, caller: Caller, worker: Worker, run: Run) -> Diff:
     before, after, changes = run.before, run.after, run.changes
     if before and run.ended_at is None:
         after = (await to_thread.run_sync(workspaces.snapshot, directory, caller.environment)).tree
-        changes = (
-            after and await to_thread.run_sync(workspaces.changes, directory, before, after)
-        ) or []
+        if after:
+            changes = await to_thread.run_sync(workspaces.changes, directory, before, after)
     if before is None or after is None or changes is None:
         why = " ".join(run.unmeasured) or "It could not write, or never began."
         raise Refused(f"Run {run.run} of {worker.name} has no measured changes. {why}")

@@ -6,7 +6,7 @@ from typing import Any
 from cliworker.core.changes.diffs import Diff, diff_of
 from cliworker.core.changes.merging import apply, discard
 from cliworker.core.reach import find_worker
-from cliworker.core.tools import choice, parameters, text
+from cliworker.core.tool_schema import choice, parameters, text
 from cliworker.extension import Tool
 from cliworker.host import Host
 from cliworker.model.caller import Caller

@@ -1,6 +1,6 @@
 """Taking back a run or an apply, and bringing it again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,7 +44,7 @@ class _Edit:
     after: str
     paths: set[str]
     at: float
-    run: Run | None
+    run: Run | None = None
 
 
 async def undo(host: Host, caller: Caller, worker: Worker, request: Reversal) -> Written:
@@ -73,39 +73,29 @@ def _edits(host: Host, worker: Worker, number: int | None) -> list[_Edit]:
     """Oldest first. Once a copy's runs are applied, it is the apply that is taken back."""
     if host.runtime.active(worker.id) and number is None:
         raise Refused(f"{worker.name} is busy. Wait for it, or stop it first.")
-    merges = [
-        _Edit(
-            key,
-            "its apply",
-            each.directory,
-            each.before,
-            each.after,
-            set(each.paths),
-            each.at,
-            None,
-        )
-        for key, each in host.store.records("merge", Merge).all().items()
-        if each.worker == worker.id and number is None
-    ]
+    merges = _merges(host, worker) if number is None else []
     if worker.isolated and worker.isolated.discarded:
         return sorted(merges, key=lambda edit: edit.at)
     applied_at = max((edit.at for edit in merges), default=0)
-    runs = [
-        _Edit(
-            run.job,
-            f"run {run.run}",
-            worker.directory,
-            run.before,
-            run.after,
-            {change.path for change in run.changes},
-            run.ended_at,
-            run,
-        )
-        for run in host.store.runs.of(worker.id)
-        if run.before and run.after and run.changes and run.ended_at
-        if number in (None, run.run) and run.ended_at > applied_at
-    ]
+    runs = [edit for edit in _runs(host, worker, number) if edit.at > applied_at]
     return sorted([*merges, *runs], key=lambda edit: edit.at)
+
+
+def _merges(host: Host, worker: Worker) -> list[_Edit]:
+    return [
+        _Edit(key, "its apply", each.directory, each.before, each.after, set(each.paths), each.at)
+        for key, each in host.store.records("merge", Merge).all().items()
+        if each.worker == worker.id
+    ]
+
+
+def _runs(host: Host, worker: Worker, number: int | None) -> Iterator[_Edit]:
+    for run in host.store.runs.of(worker.id):
+        if number in (None, run.run) and run.before and run.after and run.changes and run.ended_at:
+            subject, paths = f"run {run.run}", {change.path for change in run.changes}
+            yield _Edit(
+                run.job, subject, worker.directory, run.before, run.after, paths, run.ended_at, run
+            )
 
 
 def _selected(

@@ -1,7 +1,7 @@
 """Renaming, removing and restoring workers."""
 
 from cliworker.core import names
-from cliworker.core.reach import find_worker
+from cliworker.core.reach import find_worker, is_within_reach
 from cliworker.extension import Method
 from cliworker.host import Host
 from cliworker.model.caller import Caller
@@ -40,8 +40,7 @@ async def _restore(host: Host, caller: Caller, worker: str) -> Worker:
 async def _never_run(host: Host, caller: Caller) -> list[str]:
     """New lanes, forks and adopted sessions, which have no result to be listed by."""
     workers = host.store.workers.never_run(caller.project)
-    ours = (None, caller.conversation)
-    return [each.name for each in workers if caller.actor == "person" or each.conversation in ours]
+    return [each.name for each in workers if is_within_reach(caller, each)]
 
 
 METHODS = [
