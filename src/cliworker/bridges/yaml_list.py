@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from yaml import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
 
+from cliworker.atomic import replace_file
 from cliworker.model.errors import Refused
 
 
@@ -26,6 +27,10 @@ class YamlList:
             return self.file.read_bytes().decode() if self.file.exists() else ""
         except UnicodeDecodeError:
             raise Refused(f"{self.file} is not UTF-8. Save it as that, and try again.") from None
+
+    def write(self, text: str) -> None:
+        if text != self.read():
+            replace_file(self.file, text.encode(), keep_mode=True)
 
     def find(self, text: str) -> Any:
         """Our item, or None."""
@@ -51,7 +56,8 @@ class YamlList:
             edited = _without_lines(text, text.rfind("-", 0, start), end)
         else:
             # With no item at all it would be null, which is not a list.
-            empty = " " * (items.start_mark.column + 2 * bool(self.keys)) + "[]"
+            indent = items.start_mark.column + 2 if self.keys else items.start_mark.column
+            empty = " " * indent + "[]"
             edited = _splice(text, _line_start(text, items.start_mark.index), end, empty)
         return self._checked(text, edited, None)
 
@@ -60,17 +66,17 @@ class YamlList:
         entry = _entry(missing, item)
         if isinstance(node, CollectionNode) and node.flow_style:
             inside = node.start_mark.index + 1
-            return _splice(text, inside, inside, entry + ", " * bool(node.value))
+            return _splice(text, inside, inside, f"{entry}, " if node.value else entry)
         newline = "\r\n" if "\r\n" in text else "\n"
         if isinstance(node, ScalarNode) and len(missing) < len(self.keys):
-            space = " " * (not node.value)
+            space = "" if node.value else " "
             return _splice(
                 text, node.start_mark.index, _end(node), space + _enclosed(missing, item)
             )
         indent = " " * (node.start_mark.column if isinstance(node, CollectionNode) else 0)
         line = f"{indent}{'' if missing else '- '}{entry}{newline}"
         if node is None or len(missing) == len(self.keys):
-            return text + newline * (text[-1:] not in ("", "\n")) + line
+            return text + line if text[-1:] in ("", "\n") else text + newline + line
         start = _line_start(text, node.start_mark.index)
         return _splice(text, start, start, line)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from cliworker.config.atomic import replace_file
+from cliworker.atomic import replace_file
 from cliworker.config.schema import Config
 from cliworker.model.errors import Refused
 from cliworker.text import decode
@@ -105,9 +105,7 @@ class ConfigFile:
             raise Refused(self.locate(error)) from None
 
     def _write(self, text: str) -> None:
-        target = self.path.resolve()  # A symlink into a dotfiles folder stays a symlink.
         try:
-            target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            replace_file(target, text)
+            replace_file(self.path, text.encode())
         except OSError as error:
             raise Refused(f"Cannot write {self.path}: {error.strerror}.") from None

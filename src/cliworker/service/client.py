@@ -178,8 +178,8 @@ class Client:
         import subprocess
 
         if os.environ.get(WORKER_MARKER):
-            advice = "Do the work yourself, and do not retry."
-            raise ServiceError(REFUSED, f"Workers do not delegate or approve. {advice}")
+            why = "This is a cliworker worker, and workers do not delegate or approve."
+            raise ServiceError(REFUSED, f"{why} Do the work yourself, and do not retry.")
         environment = {name: os.environ[name] for name in _SERVICE_VARIABLES if name in os.environ}
         detached: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cliworker.config.atomic import replace_file
+from cliworker.atomic import replace_file
 from cliworker.model.errors import Refused
 from cliworker.service.client import ENDPOINT
 from cliworker.service.lock import EMBEDDED, try_lock
@@ -88,4 +88,4 @@ def _answers(address: Path) -> bool:
 
 def _publish(state: Path, address: str | int, endpoint: Endpoint) -> None:
     facts = {"address": address, "token": endpoint.token, "proof": endpoint.proof}
-    replace_file(state / ENDPOINT, json.dumps({**facts, "pid": os.getpid()}))
+    replace_file(state / ENDPOINT, json.dumps({**facts, "pid": os.getpid()}).encode())

@@ -70,3 +70,11 @@ def test_a_file_that_dsh_could_not_read_is_left_alone(home, patch):
     with pytest.raises(Refused, match="should have a list"):
         installer.install(home)
     assert list(patch.parent.iterdir()) == [patch]
+
+
+def test_an_interpreter_that_is_gone_breaks_it(home, patch, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sys, "executable", str(tmp_path / "gone"))
+        installer.install(home)
+    found = installer.check(home)
+    assert (found.state, "Its interpreter" in found.message) == ("broken", True)

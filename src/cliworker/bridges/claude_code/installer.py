@@ -5,8 +5,9 @@ import os
 import shlex
 from pathlib import Path
 
+from cliworker.bridges.folder import Files, PluginFolder
 from cliworker.bridges.installer import Check
-from cliworker.bridges.plugin.folder import MANIFEST, PluginFolder, hooks
+from cliworker.bridges.plugin.contents import MANIFEST, command, hooks, with_launcher
 from cliworker.harnesses import HARNESSES
 from cliworker.home import Home
 
@@ -16,7 +17,7 @@ _ENABLE = f"It is disabled in Claude Code. Run `claude plugin enable {_PLUGIN}`.
 
 def install(home: Home) -> str:
     folder = _folder(home)
-    folder.write(_documents(folder))
+    folder.write(_files(folder))
     next_step = _ENABLE if _is_disabled() else 'Restart Claude Code, and say "Ask Codex to ...".'
     return f"The plugin is in {folder.path}. {next_step}"
 
@@ -27,7 +28,7 @@ def uninstall(home: Home) -> bool:
 
 def check(home: Home) -> Check:
     folder = _folder(home)
-    found = folder.check(_documents(folder))
+    found = folder.check(_files(folder))
     return Check("broken", _ENABLE) if found.state == "ok" and _is_disabled() else found
 
 
@@ -39,21 +40,22 @@ def _folder(home: Home) -> PluginFolder:
     return PluginFolder(_claude_home() / "skills" / "cliworker", "claude", home)
 
 
-def _documents(folder: PluginFolder) -> dict[str, object]:
+def _files(folder: PluginFolder) -> Files:
     def run(role: str) -> dict[str, object]:
-        program, *arguments = folder.command(role)
+        program, *arguments = command(folder, role)
         return {"command": program, "args": arguments}
 
     our_tools = f"{HARNESSES['claude'].tool_prefix}.*"
     events = {"SessionStart": None, "UserPromptSubmit": None, "PreToolUse": our_tools}
     monitor = {"name": "workers", "description": "cliworker's workers"}
-    return {
+    documents = {
         ".claude-plugin/plugin.json": MANIFEST,
         # Without `alwaysLoad`, the model is shown the tools' names only.
         ".mcp.json": {"mcpServers": {"cliworker": {**run("mcp"), "alwaysLoad": True}}},
         "hooks/hooks.json": hooks(run("hook"), events),
-        "monitors/monitors.json": [{**monitor, "command": shlex.join(folder.command("monitor"))}],
+        "monitors/monitors.json": [{**monitor, "command": shlex.join(command(folder, "monitor"))}],
     }
+    return with_launcher(documents)
 
 
 def _is_disabled() -> bool:

@@ -15,8 +15,9 @@ from cliworker.bridges.codex.hook import HANDLERS
 from cliworker.bridges.codex.settings import MARKETPLACE, PLUGIN, Settings
 from cliworker.bridges.codex.trust import trust_hooks
 from cliworker.bridges.codex.variables import forwarded
+from cliworker.bridges.folder import Files, PluginFolder
 from cliworker.bridges.installer import Check
-from cliworker.bridges.plugin.folder import MANIFEST, PluginFolder, hooks
+from cliworker.bridges.plugin.contents import MANIFEST, command, hooks, with_launcher
 from cliworker.config.file import ConfigFile
 from cliworker.home import Home
 from cliworker.model.errors import Refused
@@ -35,7 +36,7 @@ def install(home: Home) -> str:
     codex, folder, settings = _find_codex(home), _folder(home), Settings()
     if problem := _features_problem(settings):
         raise Refused(problem)
-    folder.write(_documents(folder, home, settings))
+    folder.write(_files(folder, home, settings))
     program.run(codex, "plugin", "marketplace", "add", str(folder.path))
     program.run(codex, "plugin", "add", PLUGIN)
     trusted = anyio.run(trust_hooks, codex, PLUGIN)
@@ -57,12 +58,12 @@ def uninstall(home: Home) -> bool:
 
 def check(home: Home) -> Check:
     folder = _folder(home)
-    if folder.record() is None:
+    if not folder.is_ours:
         if _cache().is_dir():
             return Check("broken", f"{folder.path} is missing. {_REINSTALL}")
         return Check("not-installed", _REINSTALL)
     settings = Settings()
-    found = folder.check(_documents(folder, home, settings))
+    found = folder.check(_files(folder, home, settings))
     problem = _problem(settings) if found.state == "ok" else None
     return Check("broken", problem) if problem else found
 
@@ -74,9 +75,9 @@ def _problem(settings: Settings) -> str | None:
 
 
 def _features_problem(settings: Settings) -> str | None:
-    for name in settings.switched_off():
-        return f"Codex has {name} turned off. Run `codex features enable {name}` first."
-    return None
+    if not (off := settings.switched_off()):
+        return None
+    return f"Codex has {off[0]} turned off. Run `codex features enable {off[0]}` first."
 
 
 def _folder(home: Home) -> PluginFolder:
@@ -98,20 +99,21 @@ def _find_codex(home: Home) -> list[str]:
         raise Refused(f"{str(error).rstrip('.')}. {advice}") from None
 
 
-def _documents(folder: PluginFolder, home: Home, settings: Settings) -> dict[str, object]:
-    python, *arguments = folder.command("mcp")
+def _files(folder: PluginFolder, home: Home, settings: Settings) -> Files:
+    python, *arguments = command(folder, "mcp")
     variables = forwarded(home, settings.provider_variables(), _forwarded_before(folder))
     server = {"command": python, "args": arguments, "env_vars": variables, **_SERVER}
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     offer = {"name": MANIFEST["name"], "source": "./plugin"}
-    return {
+    documents = {
         ".agents/plugins/marketplace.json": {"name": MARKETPLACE, "plugins": [offer]},
         "plugin/.codex-plugin/plugin.json": MANIFEST,
         "plugin/.mcp.json": {"mcpServers": {"cliworker": server}},
         "plugin/hooks/hooks.json": hooks(
-            {"command": quote(folder.command("hook"))}, dict.fromkeys(HANDLERS)
+            {"command": quote(command(folder, "hook"))}, dict.fromkeys(HANDLERS)
         ),
     }
+    return with_launcher(documents)
 
 
 def _forwarded_before(folder: PluginFolder) -> list[str]:

@@ -1,12 +1,10 @@
 """Our entries in Codex's config.toml."""
 
-import shutil
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from cliworker.atomic import replace_file
 from cliworker.bridges.codex.program import codex_home
 from cliworker.model.errors import Refused
 from cliworker.text import decode
@@ -20,7 +18,7 @@ _OURS = "for cliworker, whose tools would miss the first request"
 
 class Settings:
     def __init__(self) -> None:
-        self._path = (codex_home() / "config.toml").resolve()  # A symlink stays a symlink.
+        self._path = codex_home() / "config.toml"
         content = self._path.read_bytes() if self._path.exists() else b""
         self._line_end = "\r\n" if b"\r\n" in content else "\n"
         try:
@@ -67,7 +65,8 @@ class Settings:
         grace = self._document.item(_GRACE).trivia.comment if _GRACE in self._document else ""
         hooks = [("hooks", "state", key) for key in self._hook_keys()]
         found = [path for path in (*entries, *hooks) if path[-1] in self._table(*path[:-1])]
-        found += [(_GRACE,)] * (_OURS in grace)
+        if _OURS in grace:
+            found.append((_GRACE,))
         for path in found:
             self._remove(path)
         if found:
@@ -93,9 +92,5 @@ class Settings:
             self._remove(path[:-1])
 
     def _save(self) -> None:
-        with tempfile.NamedTemporaryFile(
-            "w", encoding="utf-8", newline=self._line_end, dir=self._path.parent, delete=False
-        ) as draft:
-            draft.write(tomlkit.dumps(self._document))
-        shutil.copymode(self._path, draft.name)
-        Path(draft.name).replace(self._path)
+        text = tomlkit.dumps(self._document).replace("\n", self._line_end)
+        replace_file(self._path, text.encode(), keep_mode=True)

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from cliworker.bridges.folder import Files, PluginFolder, read_files
 from cliworker.bridges.installer import Check
-from cliworker.bridges.plugin_copy import PluginCopy, pane_script, read_files, save, service_record
+from cliworker.bridges.standalone import pane_script, service_record
 from cliworker.bridges.yaml_list import YamlList
 from cliworker.home import Home
 
@@ -13,8 +14,8 @@ from cliworker.home import Home
 def install(home: Home) -> str:
     patches = _patches()
     edited = patches.put(patches.read(), _row(home))
-    _copy().write(_files())
-    save(patches.file, edited.encode())
+    _folder(home).write(_files())
+    patches.write(edited)
     return f"Added cliworker to {patches.file}. Restart dsh."
 
 
@@ -22,12 +23,11 @@ def uninstall(home: Home) -> bool:
     patches = _patches()
     before = patches.read()
     after = patches.remove(before)
-    if after != before:
-        if after.strip() == "[]" and not patches.file.is_symlink():
-            patches.file.unlink()
-        else:
-            save(patches.file, after.encode())
-    return _copy().remove() or after != before
+    if after != before and after.strip() == "[]" and not patches.file.is_symlink():
+        patches.file.unlink()
+    else:
+        patches.write(after)
+    return _folder(home).remove() or after != before
 
 
 def check(home: Home) -> Check:
@@ -35,9 +35,11 @@ def check(home: Home) -> Check:
     row = patches.find(patches.read())
     if row is None:
         return Check("not-installed")
-    if not _copy().exists:
-        return Check("broken", f"{_copy().folder} is gone. Run `cliworker install dsh`.")
-    return Check("ok" if row == _row(home) and _copy().holds(_files()) else "stale")
+    folder = _folder(home)
+    if not folder.is_ours:
+        return Check("broken", f"{folder.path} is gone. Run `cliworker install dsh`.")
+    found = folder.check(_files())
+    return Check("stale") if found.state == "ok" and row != _row(home) else found
 
 
 def _dsh_home() -> Path:
@@ -56,13 +58,13 @@ def _is_ours(row: Any) -> bool:
 
 
 def _row(home: Home) -> dict[str, Any]:
-    entry = str(_copy().folder / "index.js")
+    entry = str(_folder(home).path / "index.js")
     return {"insert": [{"id": "cliworker", "name": entry, "config": service_record(home)}]}
 
 
-def _copy() -> PluginCopy:
-    return PluginCopy(_dsh_home() / "cliworker-bridge")
+def _folder(home: Home) -> PluginFolder:
+    return PluginFolder(_dsh_home() / "cliworker-bridge", "dsh", home)
 
 
-def _files() -> dict[str, bytes]:
+def _files() -> Files:
     return {**read_files(Path(__file__).with_name("plugin")), "pane.js": pane_script()}

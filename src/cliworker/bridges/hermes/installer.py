@@ -1,13 +1,13 @@
 """A copy of the plugin in Hermes's home, and its name among the enabled ones in `config.yaml`."""
 
-import json
 import os
 import sys
 from pathlib import Path
 
+from cliworker.bridges.folder import Files, PluginFolder, as_json, read_files
 from cliworker.bridges.hermes.plugin.service import RECORD
 from cliworker.bridges.installer import Check
-from cliworker.bridges.plugin_copy import PluginCopy, pane_script, read_files, save, service_record
+from cliworker.bridges.standalone import pane_script, service_record
 from cliworker.bridges.yaml_list import YamlList
 from cliworker.home import Home
 from cliworker.service import client
@@ -18,27 +18,26 @@ NAME = "cliworker"
 def install(home: Home) -> str:
     enabled = _plugins("enabled")
     edited = enabled.put(_plugins("disabled").remove(enabled.read()), NAME)
-    _copy().write(_files(home))
-    save(enabled.file, edited.encode())
-    return f"Added cliworker to {_copy().folder.parent}, and enabled it. Restart Hermes."
+    _folder(home).write(_files(home))
+    enabled.write(edited)
+    return f"Added cliworker to {_folder(home).path.parent}, and enabled it. Restart Hermes."
 
 
 def uninstall(home: Home) -> bool:
     enabled = _plugins("enabled")
     before = enabled.read()
     after = _plugins("disabled").remove(enabled.remove(before))
-    if after != before:
-        save(enabled.file, after.encode())
-    return _copy().remove() or after != before
+    enabled.write(after)
+    return _folder(home).remove() or after != before
 
 
 def check(home: Home) -> Check:
-    if not _copy().exists:
+    if not _folder(home).is_ours:
         return Check("not-installed")
     config = _plugins("enabled").read()
     if _plugins("disabled").find(config) or not _plugins("enabled").find(config):
         return Check("broken", "Hermes has it switched off. Run `cliworker install hermes`.")
-    return Check("ok" if _copy().holds(_files(home)) else "stale")
+    return _folder(home).check(_files(home))
 
 
 def _hermes_home() -> Path:
@@ -59,14 +58,14 @@ def _plugins(which: str) -> YamlList:
     return YamlList(_hermes_home() / "config.yaml", ("plugins", which), lambda name: name == NAME)
 
 
-def _copy() -> PluginCopy:
-    return PluginCopy(_hermes_home() / "plugins" / NAME)
+def _folder(home: Home) -> PluginFolder:
+    return PluginFolder(_hermes_home() / "plugins" / NAME, "hermes", home)
 
 
-def _files(home: Home) -> dict[str, bytes]:
+def _files(home: Home) -> Files:
     return {
         **read_files(Path(__file__).with_name("plugin")),
         "client.py": Path(client.__file__).read_bytes(),
         "dashboard/pane.js": pane_script(),
-        RECORD: json.dumps(service_record(home), indent=2).encode(),
+        RECORD: as_json(service_record(home)),
     }

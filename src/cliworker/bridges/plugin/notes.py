@@ -9,6 +9,8 @@ import json
 import os
 import time
 
+from cliworker.atomic import replace_file
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -24,12 +26,8 @@ class Notes:
         self._folder = os.path.join(home.state, f"bridge-{kind}")
 
     def put(self, key: str, value: object) -> None:
-        for folder in (self._state, self._folder):
-            os.makedirs(folder, mode=0o700, exist_ok=True)
-        draft = self._path(f".{key}.{os.getpid()}")
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            json.dump(value, file)
-        os.replace(draft, self._path(key))
+        os.makedirs(self._state, mode=0o700, exist_ok=True)
+        replace_file(self._path(key), json.dumps(value).encode())
 
     def get(self, key: str) -> Any:
         try:

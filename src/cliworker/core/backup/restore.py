@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from cliworker.atomic import replace_file
 from cliworker.core.backup.contents import CONFIG, DATABASE, FOLDERS, FORMAT, MANIFEST, Manifest
 from cliworker.model.base import Data
 from cliworker.model.errors import Refused
@@ -157,4 +158,5 @@ def _place_config(saved: Path, config: Path) -> Path:
         descriptor, name = tempfile.mkstemp(".toml", "config-from-backup-", config.parent)
         os.close(descriptor)
         config = Path(name)
-    return Path(shutil.copy(saved, config))
+    replace_file(config, saved.read_bytes())
+    return config
