@@ -11,6 +11,7 @@ from shutil import which
 import psutil
 
 from cliworker.testing import agent, pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
 
@@ -59,12 +60,7 @@ def stage(files: int = 100) -> Iterator[Stage]:
 
 
 def _aim_clis_at(url: str, box: Stage) -> None:
-    (box.home / ".codex").mkdir()
-    (box.home / ".codex" / "config.toml").write_text(
-        'model_provider = "scripted"\nanalytics.enabled = false\n'
-        "features = { plugins = false, apps = false }\n"
-        f'model_providers.scripted = {{ name = "scripted", base_url = "{url}/v1" }}\n'
-    )
+    configure_codex(box.home, url, model=None)
     box.env |= {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "dummy-key-0000",

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
 
@@ -65,12 +66,7 @@ def test_an_install_runs_a_worker_with_only_the_chosen_adapters(source, clone, t
     codex = pins.path(ROOT / "adapters" / "codex" / "tests" / "pins.toml", "codex")
     with ScriptedModel() as model, Sandbox(tmp_path / "box", [scripts, *codex]) as box:
         model.on("hello", Say("Hello from Codex."))
-        (box.home / ".codex").mkdir()
-        (box.home / ".codex" / "config.toml").write_text(
-            'model_provider = "scripted"\nanalytics.enabled = false\n'
-            "features = { plugins = false, apps = false }\n"
-            f'model_providers.scripted = {{ name = "scripted", base_url = "{model.url}/v1" }}\n'
-        )
+        configure_codex(box.home, model.url, model=None)
         assert box.run("cliworker", "run", "codex", "hello").stdout == "Hello from Codex.\n"
         clis = box.json("doctor")["clis"]
         assert {each["cli"] for each in clis if each["state"] != "not-installed"} == {

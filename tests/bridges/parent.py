@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
-import tomlkit
 from playwright.sync_api import expect, sync_playwright
 
 from cliworker.testing import agent, pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Call, Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
 
@@ -25,16 +25,7 @@ class Stage:
         levels = {"read": [], "edit": [], "full": []}
         fake = {"protocol": "acp", "command": agent.command(), "access": levels}
         box.configure({"cli": {"fake": fake}})
-        provider = {"name": "scripted", "base_url": f"{codex.url}/v1", "env_key": "SCRIPTED_KEY"}
-        config = {
-            "model": "gpt-5.5",
-            "model_provider": "scripted",
-            "model_providers": {"scripted": provider},
-            "analytics": {"enabled": False},
-            "features": {"plugins": False, "apps": False, "enable_request_compression": False},
-        }
-        (box.home / ".codex").mkdir()
-        (box.home / ".codex" / "config.toml").write_text(tomlkit.dumps(config))
+        configure_codex(box.home, codex.url, provider={"env_key": "SCRIPTED_KEY"})
         box.env["SCRIPTED_KEY"] = "dummy"
 
     def install(self, harness):

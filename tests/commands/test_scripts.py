@@ -1,9 +1,11 @@
 import json
+import shlex
 import subprocess
 import sys
 
 import pytest
 
+from cliworker.commands.elsewhere import take_host
 from cliworker.commands.main import full_parser
 from cliworker.commands.registry import COMMANDS
 from cliworker.testing import agent
@@ -20,10 +22,16 @@ def test_exit_codes_tell_completed_from_ended_from_refused(box):
         (["run", "faek", "hi"], "Did you mean fake?"),
         (["run", "fake", "hi", "--name", "mine"], "is taken"),
         (["followup", "mien", "hi"], "Did you mean mine?"),
+        (["status", "--run", "1"], "Name the worker"),
         (["stauts"], "Did you mean status?"),
     ]:
         refused = box.cliworker(*arguments)
         assert (refused.returncode, hint in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("words", ["config --json path", "config path --json", "lane --json list"])
+def test_json_may_stand_before_or_after_an_action(words):
+    assert full_parser().parse_args(words.split()).json
 
 
 def test_a_prompt_comes_from_standard_input_as_people_save_it(box):
@@ -112,13 +120,12 @@ def _at_start(box):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_commands_help_has_an_example_that_parses(name, capsys):
-    import shlex
-
     parser = full_parser()
     with pytest.raises(SystemExit):
         parser.parse_args([name, "--help"])
     example = capsys.readouterr().out.rpartition("example:")[2]
-    assert parser.parse_args(shlex.split(example)[1:]).handler
+    _, words = take_host(shlex.split(example)[1:])
+    assert parser.parse_args(words).handler
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs bash")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
@@ -27,20 +28,12 @@ def answer(request):
 
 
 def aim_clis_at(url, box):
-    provider = {"name": "scripted", "base_url": f"{url}/v1"}
-    codex = {
-        "model": "gpt-5.5",
-        "model_provider": "scripted",
-        "analytics": {"enabled": False},
-        "features": {"plugins": False, "apps": False},
-        "model_providers": {"scripted": provider},
-    }
+    configure_codex(box.home, url)
     endpoint = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
         "models": {"m1": {}},
     }
-    save(box.home / ".codex/config.toml", codex)
     save(
         box.home / ".config/opencode/opencode.json",
         {"model": "scripted/m1", "provider": {"scripted": endpoint}},

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Call
 
 ADAPTERS = Path(__file__).parents[2] / "adapters"
@@ -18,12 +19,7 @@ def add_pinned(box, cli):
 def add_codex(box, model):
     """Its account has used 38% of a five-hour window."""
     add_pinned(box, "codex")
-    (box.home / ".codex").mkdir()
-    (box.home / ".codex" / "config.toml").write_text(
-        'model = "gpt-5.5"\nmodel_provider = "scripted"\nanalytics.enabled = false\n'
-        "features = { plugins = false, apps = false }\n"
-        f'model_providers.scripted = {{ name = "scripted", base_url = "{model.url}/v1" }}\n'
-    )
+    configure_codex(box.home, model.url)
     model.headers = {
         "x-codex-primary-used-percent": "38",
         "x-codex-primary-window-minutes": "300",

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Call, Say, ScriptedModel, Unauthorized, UsageLimit
 from cliworker.testing.sandbox import Sandbox
 
@@ -33,18 +34,10 @@ def events(done):
 
 def codex(root, model, *args):
     box = sandbox_for("codex", root)
-    config = f"""
-        model_provider = "mock"
-        model_reasoning_effort = "high"
-        analytics.enabled = false
-        features = {{ plugins = false, apps = false }}
-        [model_providers.mock]
-        name = "mock"
-        base_url = "{model.url}/v1"
-        request_max_retries = 0
-        stream_max_retries = 0
-    """
-    save(box.home / ".codex" / "config.toml", config)
+    no_retries = {"request_max_retries": 0, "stream_max_retries": 0}
+    configure_codex(
+        box.home, model.url, provider=no_retries, model=None, model_reasoning_effort="high"
+    )
     return events(box.run("codex", "exec", "--json", "-s", "danger-full-access", *args, "fix it"))
 
 

@@ -5,6 +5,7 @@ import pytest
 import tomlkit
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.conformance import Subject
 from cliworker.testing.model import Call
 
@@ -13,21 +14,17 @@ PINS = Path(__file__).with_name("pins.toml")
 
 @pytest.fixture(scope="module")
 def cli_subject(cli_sandbox, cli_model):
-    provider = {"name": "scripted", "base_url": f"{cli_model.url}/v1", "env_key": "SCRIPTED_KEY"}
-    config = {
-        "model": "gpt-5.5",
-        "model_provider": "scripted",
-        "openai_base_url": f"{cli_model.url}/v1",
-        "chatgpt_base_url": f"{cli_model.url}/backend-api/",
+    file = configure_codex(
+        cli_sandbox.home,
+        cli_model.url,
+        provider={"env_key": "SCRIPTED_KEY"},
+        openai_base_url=f"{cli_model.url}/v1",
+        chatgpt_base_url=f"{cli_model.url}/backend-api/",
         # The loosest that a user can choose. Our levels must hold all the same.
-        "sandbox_mode": "danger-full-access",
-        "approval_policy": "never",
-        "sandbox_workspace_write": {"writable_roots": [str(cli_sandbox.root)]},
-        "analytics": {"enabled": False},
-        "features": {"plugins": False, "apps": False, "enable_request_compression": False},
-        "model_providers": {"scripted": provider},
-    }
-    file = save(cli_sandbox.home / ".codex" / "config.toml", config)
+        sandbox_mode="danger-full-access",
+        approval_policy="never",
+        sandbox_workspace_write={"writable_roots": [str(cli_sandbox.root)]},
+    )
     cli_sandbox.env["SCRIPTED_KEY"] = Subject.KEY
     return Subject(
         name="codex",

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.control import on_worker, tell
 from cliworker.commands.dialog import ask
+from cliworker.commands.output import tell
+from cliworker.commands.parsers import on_worker
 from cliworker.model.errors import Refused
 
 
@@ -28,9 +29,8 @@ def deny(parser: ArgumentParser) -> None:
 def _approve(arguments: Namespace) -> None:
     question = _pending(arguments.worker)
     if question["kind"] != "approval":
-        return _answer(
-            arguments, question, ask(question) if gateway.at_terminal() else {}, "Answered"
-        )
+        answer = ask(question) if gateway.at_terminal() else {}
+        return _answer(arguments, question, answer, "Cancelled" if answer is None else "Answered")
     decision = arguments.decision or "once"
     if all(option["value"] != decision for option in question["fields"][0]["options"]):
         raise Refused("No allow rule can cover this request, so it can only be allowed once.")

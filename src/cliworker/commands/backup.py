@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cliworker.commands import gateway
-from cliworker.commands.control import tell
-from cliworker.commands.output import add_json
+from cliworker.commands.output import add_json, tell
 from cliworker.commands.service import stop_service
 from cliworker.home import Home
 from cliworker.model.errors import Refused
@@ -37,7 +36,10 @@ def _backup(arguments: Namespace) -> None:
         raise Refused("Only a person can do this, in a terminal. Ask them to.")
     if arguments.restore and not arguments.file:
         raise Refused("Name the backup to restore.")
-    (_restore if arguments.restore else _create)(arguments, Home.find())
+    if arguments.restore:
+        _restore(arguments, Home.find())
+    else:
+        _create(arguments, Home.find())
 
 
 def _create(arguments: Namespace, home: Home) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.control import on_worker, tell
-from cliworker.commands.output import print_json, say, styled
+from cliworker.commands.output import print_json, say, styled, tell
+from cliworker.commands.parsers import on_worker
 from cliworker.commands.result import change_line
 from cliworker.service.client import BUSY, ServiceError
 
@@ -51,23 +51,26 @@ def _diff(arguments: Namespace) -> None:
     if arguments.json:
         return print_json(found)
     for file in found["files"]:
-        marks = ["no step of the worker named it"] * (not file["named"]) + ["undone"] * file[
-            "undone"
-        ]
-        note = f"  ({'; '.join(marks)})" if marks else ""
-        if arguments.stat or marks:
-            say(
-                f"{'' if arguments.stat else '# '}{change_line(file)}{note}",
-                "yellow" if marks else None,
-            )
-        if not arguments.stat:
-            _show_patch(file["text"])
+        _show_file(file, stat=arguments.stat)
     for what in found["unmeasured"]:
         say(f"Not measured: {what}", "yellow", sys.stderr)
     if not found["files"]:
         what = f"changed no file in run {found['run']}" if found["run"] else "has no unapplied work"
         say(f"{arguments.worker} {what}.", None, sys.stderr)
     return None
+
+
+def _show_file(file: dict[str, Any], *, stat: bool) -> None:
+    marks = [] if file["named"] else ["no step of the worker named it"]
+    if file["undone"]:
+        marks.append("undone")
+    line = change_line(file) if stat else f"# {change_line(file)}"
+    if marks:
+        say(f"{line}  ({'; '.join(marks)})", "yellow")
+    elif stat:
+        say(line)
+    if not stat:
+        _show_patch(file["text"])
 
 
 def _show_patch(text: str) -> None:
@@ -92,11 +95,8 @@ def _write(action: str, verb: str, arguments: Namespace, **scope: Any) -> None:
         say(f"{str(error).partition('. ')[0]}. Waiting for it.", "dim", sys.stderr)
         written = send(wait=True)
     lines = [f"  {change_line(change)}" for change in written["changes"]] or ["  No file changed."]
-    tell(
-        arguments,
-        written,
-        "\n".join([f"{written['worker']}: {verb} {written['subject']}.", *lines]),
-    )
+    headline = f"{written['worker']}: {verb} {written['subject']}."
+    tell(arguments, written, "\n".join([headline, *lines]))
 
 
 def _discard(arguments: Namespace) -> None:

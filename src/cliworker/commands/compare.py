@@ -7,7 +7,7 @@ from typing import Any
 
 from cliworker.commands import gateway
 from cliworker.commands.dialog import ask
-from cliworker.commands.output import duration, print_json, say, table
+from cliworker.commands.output import duration, print_json, say, table, tell
 from cliworker.commands.result import state_words
 from cliworker.commands.task import add_standing, add_task, task
 
@@ -26,7 +26,7 @@ def _compare(arguments: Namespace) -> int:
     for cli, why in started["refused"].items():
         say(f"{cli} did not start. {why}", "red", sys.stderr)
     if arguments.detach:
-        print_json(started) if arguments.json else say(f"Started {', '.join(started['workers'])}.")
+        tell(arguments, started, f"Started {', '.join(started['workers'])}.")
         return 0
     results = None
     with suppress(KeyboardInterrupt):

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.control import tell
-from cliworker.commands.output import add_json
+from cliworker.commands.output import tell
+from cliworker.commands.parsers import Actions
 from cliworker.home import Home
 from cliworker.model.errors import Refused
 from cliworker.service.client import ServiceError
@@ -16,34 +16,24 @@ from cliworker.text import suggestion
 
 
 def config(parser: ArgumentParser) -> None:
-    add_json(parser)
-    parser.set_defaults(handler=_show)
-    actions = parser.add_subparsers(metavar="ACTION")
-    for name, handler, summary, operands in (
-        ("show", _show, "every key, with its value in force (the default)", ()),
-        ("path", _path, "where the file is", ()),
-        ("get", _get, "one key, such as max_running or cli.codex.model", ("key",)),
-        ("set", _set, "set a key to a TOML value, or to plain text", ("key", "value")),
-        ("unset", _set, "remove a key", ("key",)),
-        ("enable", _switch, "let a CLI run", ("cli",)),
-        ("disable", _switch, "keep a CLI from running; its history stays", ("cli",)),
+    actions = Actions(parser, "show", _show, "every key, with its value in force")
+    actions.add("path", _path, "where the file is")
+    for on_key in (
+        actions.add("get", _get, "one key, such as max_running or cli.codex.model", "key"),
+        actions.add("set", _set, "set a key to a TOML value, or to plain text", "key", "value"),
+        actions.add("unset", _set, "remove a key", "key"),
     ):
-        action = actions.add_parser(name, help=summary, description=summary)
-        for operand in operands:
-            action.add_argument(operand, metavar=operand.upper())
-        if "key" in operands:
-            action.add_argument("--project", action="store_true", help="in this project's table")
-        add_json(action)
-        action.set_defaults(handler=handler, action=name)
+        on_key.add_argument("--project", action="store_true", help="in this project's table")
+    actions.add("enable", _switch, "let a CLI run", "cli")
+    actions.add("disable", _switch, "keep a CLI from running; its history stays", "cli")
 
 
 def _show(arguments: Namespace) -> None:
     import tomlkit
 
     shown = gateway.call("config.show")
-    tell(
-        arguments, shown, f"# {shown['path']}\n{tomlkit.dumps(_set_keys(shown['config']))}".rstrip()
-    )
+    settings = tomlkit.dumps(_set_keys(shown["config"])).rstrip()
+    tell(arguments, shown, f"# {shown['path']}\n{settings}")
 
 
 def _path(arguments: Namespace) -> None:
@@ -58,9 +48,8 @@ def _get(arguments: Namespace) -> None:
             near = suggestion(name, list(value)) if isinstance(value, dict) else ""
             raise Refused(f"{arguments.key} is not set.{near}")
         value = value[name]
-    tell(
-        arguments, value, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    )
+    words = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    tell(arguments, value, words)
 
 
 def _set(arguments: Namespace) -> None:

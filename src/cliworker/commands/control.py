@@ -1,10 +1,10 @@
 """`stop`, `rename`, `remove`, `restore` and `trust`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from cliworker.commands import gateway
-from cliworker.commands.output import add_json, print_json, say
+from cliworker.commands.output import add_json, tell
+from cliworker.commands.parsers import on_worker
 from cliworker.commands.result import show_verdict
 
 
@@ -30,19 +30,6 @@ def trust(parser: ArgumentParser) -> None:
     parser.add_argument("--revoke", action="store_true", help="stop trusting it")
     add_json(parser)
     parser.set_defaults(handler=_trust)
-
-
-def on_worker(parser: ArgumentParser, handler: Callable[[Namespace], int | None]) -> None:
-    parser.add_argument("worker", metavar="WORKER")
-    add_json(parser)
-    parser.set_defaults(handler=handler)
-
-
-def tell(arguments: Namespace, answer: object, words: str) -> None:
-    if arguments.json:
-        print_json(answer)
-    else:
-        say(words)
 
 
 def _stop(arguments: Namespace) -> None:
@@ -74,5 +61,7 @@ def _trust(arguments: Namespace) -> None:
     answer = gateway.call("project.trust", trusted=not arguments.revoke)
     verdict = "is trusted" if answer["trusted"] else "is not trusted"
     fate = "now runs" if answer["trusted"] else "is skipped"
-    files = f" Its CLI configuration {fate}: {', '.join(answer['files'])}." * bool(answer["files"])
-    tell(arguments, answer, f"{answer['project']} {verdict}.{files}")
+    words = f"{answer['project']} {verdict}."
+    if answer["files"]:
+        words += f" Its CLI configuration {fate}: {', '.join(answer['files'])}."
+    tell(arguments, answer, words)

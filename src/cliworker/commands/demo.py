@@ -52,13 +52,6 @@ _NEW_TEST = """\
 +    def test_a_wrong_password_is_refused(self):
 +        self.assertFalse(login("ada@example.com", "guess"))
 """
-_CODEX_CONFIG = """\
-model = "gpt-5.5"
-model_provider = "scripted"
-analytics.enabled = false
-features = {{ plugins = false, apps = false }}
-model_providers.scripted = {{ name = "scripted", base_url = "{url}/v1" }}
-"""
 _TASK, _FOLLOW_UP = "Fix the login bug", "Add a test for a wrong password"
 
 
@@ -100,10 +93,11 @@ def _script(model: "ScriptedModel") -> None:
 
 
 def _furnish(box: "Sandbox", url: str) -> None:
+    from cliworker.testing.codex import configure_codex
+
     for name, text in _FILES.items():
         (box.project / name).write_text(text)
-    (box.home / ".codex").mkdir()
-    (box.home / ".codex" / "config.toml").write_text(_CODEX_CONFIG.format(url=url))
+    configure_codex(box.home, url)
     program = import_module("codex_cli_bin").bundled_codex_path()
     checks = {"tests": f'"{sys.executable}" -B -m unittest'}
     box.configure(

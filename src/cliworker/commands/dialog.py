@@ -7,6 +7,12 @@ from typing import Any
 
 from cliworker.commands.output import say, styled
 
+_SHORTHAND = {
+    **dict.fromkeys(("y", "yes"), ("yes", "once")),
+    **dict.fromkeys(("n", "no"), ("no", "deny")),
+    **dict.fromkeys(("a", "always"), ("project",)),
+}
+
 
 def ask(
     question: dict[str, Any], read_line: Callable[[], str] | None = None
@@ -27,9 +33,10 @@ def ask(
 
 def _ask_field(field: dict[str, Any], read_line: Callable[[], str]) -> str | None:
     for number, option in enumerate(field["options"], 1):
-        description = styled(f"  {option['description']}", "dim", sys.stderr)
-        label = styled(f"  {number}. {option['label']}", None, sys.stderr)
-        print(label + description * bool(option["description"]), file=sys.stderr)
+        line = styled(f"  {number}. {option['label']}", None, sys.stderr)
+        if option["description"]:
+            line += styled(f"  {option['description']}", "dim", sys.stderr)
+        print(line, file=sys.stderr)
     hint = "a number, or text" if field["takes_text"] else "a number"
     while True:
         sys.stderr.write(styled(f"{field['label']} ({hint}) ", "bold", sys.stderr))
@@ -48,13 +55,6 @@ def _interpret(field: dict[str, Any], typed: str) -> str | None:
         return typed
     meant = [typed.lower(), *_SHORTHAND.get(typed.lower(), ())]
     return next((value for value in meant if value in values), None)
-
-
-_SHORTHAND = {
-    **dict.fromkeys(("y", "yes"), ("yes", "once")),
-    **dict.fromkeys(("n", "no"), ("no", "deny")),
-    **dict.fromkeys(("a", "always"), ("project",)),
-}
 
 
 def _drop_type_ahead() -> None:

@@ -43,7 +43,8 @@ def _doctor(arguments: Namespace) -> int:
         print_json(report)
     else:
         _show(report, bool(arguments.clis))
-    return int(arguments.live and not (trials and all(each["passed"] for each in trials.values())))
+    all_passed = bool(trials) and all(each["passed"] for each in trials.values())
+    return 1 if arguments.live and not all_passed else 0
 
 
 def _show(report: dict[str, Any], were_named: bool) -> None:
@@ -91,5 +92,6 @@ def _models(arguments: Namespace) -> None:
 
 
 def _model_row(model: dict[str, Any]) -> list[str]:
-    efforts = [each + "*" * (each == model["default_effort"]) for each in model["efforts"]]
-    return [model["id"] + "*" * model["default"], " ".join(efforts), " ".join(model["speeds"])]
+    efforts = [f"{each}*" if each == model["default_effort"] else each for each in model["efforts"]]
+    name = f"{model['id']}*" if model["default"] else model["id"]
+    return [name, " ".join(efforts), " ".join(model["speeds"])]

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cliworker.bridges.installer import INSTALLERS, installer_for
-from cliworker.commands.control import tell
-from cliworker.commands.output import add_json
+from cliworker.commands.output import add_json, tell
 from cliworker.home import Home
 from cliworker.model.errors import Refused
 

@@ -4,24 +4,22 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.actions import Actions
-from cliworker.commands.control import tell
-from cliworker.commands.output import table
+from cliworker.commands.output import table, tell
+from cliworker.commands.parsers import Actions
 
 _SETTINGS = ("name", "duty", "model", "effort", "speed", "access")
 
 
 def lane(parser: ArgumentParser) -> None:
-    actions = Actions(parser, _list, "every lane")
-    add = actions.on_name("add", _add, "set up a lane, in a folder of its own")
-    add.add_argument("cli", metavar="CLI")
+    actions = Actions(parser, "list", _list, "every lane")
+    add = actions.add("add", _add, "set up a lane, in a folder of its own", "name", "cli")
     _add_settings(add)
     add.add_argument("--role", help="a role's name, or its text")
     add.add_argument("--project", action="store_true", help="work in this directory instead")
     add.add_argument("--host", metavar="NAME", help="set it up there, and reach it from here")
     add.set_defaults(handles_host=True)
-    _add_settings(actions.on_name("change", _change, 'change a lane; "" clears a setting'))
-    actions.on_name("remove", _remove, "move a lane to the trash; its folder stays")
+    _add_settings(actions.add("change", _change, 'change a lane; "" clears a setting', "name"))
+    actions.add("remove", _remove, "move a lane to the trash; its folder stays", "name")
 
 
 def _add_settings(parser: ArgumentParser) -> None:

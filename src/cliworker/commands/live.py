@@ -28,6 +28,12 @@ class _SettledElsewhere(Exception):
     pass
 
 
+def _unless_error(item: dict[str, Any] | Exception | None) -> dict[str, Any] | None:
+    if isinstance(item, Exception):
+        raise item
+    return item
+
+
 class _View:
     """The service's updates and the person's lines share one queue: neither blocks the other."""
 
@@ -55,22 +61,17 @@ class _View:
             self._transcript.end_line()
 
     def _next_update(self) -> dict[str, Any] | None:
+        if self._deferred:
+            return _unless_error(self._deferred.pop(0))
         while True:
             try:
-                item = (
-                    self._deferred.pop(0)
-                    if self._deferred
-                    else self._inbox.get(timeout=_TICK_SECONDS)
-                )
+                item = self._inbox.get(timeout=_TICK_SECONDS)
             except Empty:
                 self._draw_footer()
                 continue
-            if isinstance(item, Exception):
-                raise item
-            if isinstance(item, str):
-                self._reading = False
-            else:
-                return item
+            if not isinstance(item, str):
+                return _unless_error(item)
+            self._reading = False
 
     def _show(self, update: dict[str, Any]) -> None:
         self._clear_footer()
@@ -98,10 +99,8 @@ class _View:
             # Unbuffered, so that a thread that is still reading cannot hold up the exit.
             self._in_background(lambda: self._inbox.put(os.read(0, 4096).decode(errors="replace")))
         while True:
-            try:
-                item = self._inbox.get(
-                    timeout=_TICK_SECONDS
-                )  # Without one, Windows ignores Ctrl-C.
+            try:  # Without a timeout, Windows ignores Ctrl-C.
+                item = self._inbox.get(timeout=_TICK_SECONDS)
             except Empty:
                 continue
             if isinstance(item, str):

@@ -11,7 +11,7 @@ from cliworker.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
+    from argparse import ArgumentParser, Namespace
     from collections.abc import Sequence
     from typing import TextIO
 
@@ -43,6 +43,14 @@ def styled(text: str, style: str | None, stream: TextIO | None = None) -> str:
 
 def say(text: str = "", style: str | None = None, stream: TextIO | None = None) -> None:
     print(styled(text, style, stream), file=stream or sys.stdout, flush=True)
+
+
+def tell(arguments: Namespace, answer: object, words: str) -> None:
+    """The answer with `--json`, else the words."""
+    if arguments.json:
+        print_json(answer)
+    else:
+        say(words)
 
 
 def error(message: str) -> None:

@@ -75,9 +75,8 @@ def _details(result: dict[str, Any]) -> Iterator[str]:
         yield f"Skipped until `cliworker trust`: {', '.join(result['skipped'])}"
     if check := result["check"]:
         yield f"Check {'passed' if check['passed'] else 'failed'}: {check['command']}"
-        yield from (
-            f"│ {line}" for line in check["output"].splitlines()[-15:] if not check["passed"]
-        )
+        if not check["passed"]:
+            yield from (f"│ {line}" for line in check["output"].splitlines()[-15:])
     if result["usage"]["credits"]:
         yield f"Credits spent: {result['usage']['credits']:g}"
 

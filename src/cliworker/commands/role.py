@@ -4,24 +4,23 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.actions import Actions
-from cliworker.commands.control import tell
-from cliworker.commands.output import table
+from cliworker.commands.output import table, tell
+from cliworker.commands.parsers import Actions
 from cliworker.commands.task import read_text
 from cliworker.model.errors import Refused
 from cliworker.text import suggestion, tally_words
 
 
 def role(parser: ArgumentParser) -> None:
-    actions = Actions(parser, _list, "every role, with its record by CLI")
-    actions.on_name("show", _show, "print a role's prompt")
+    actions = Actions(parser, "list", _list, "every role, with its record by CLI")
+    actions.add("show", _show, "print a role's prompt", "name")
     for name, summary in (("add", "add a role"), ("edit", "change a role's prompt or summary")):
-        action = actions.on_name(name, _put, summary)
+        action = actions.add(name, _put, summary, "name")
         action.add_argument("prompt", nargs="?", metavar="PROMPT", help="- reads standard input")
         action.add_argument("--file", metavar="PATH", help="read the prompt from this file")
         action.add_argument("--summary", metavar="TEXT", help="one line, for lists")
         action.set_defaults(exists=name == "edit")
-    actions.on_name("remove", _remove, "delete a role; workers that have it keep their copy")
+    actions.add("remove", _remove, "delete a role; workers that have it keep their copy", "name")
 
 
 def _list(arguments: Namespace) -> None:

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from cliworker.commands import gateway
-from cliworker.commands.control import tell
-from cliworker.commands.output import add_json
+from cliworker.commands.output import add_json, tell
 from cliworker.commands.task import read_text
 
 

@@ -85,7 +85,8 @@ def _attend(worker: str, number: int, extra: dict[str, str], *, as_json: bool) -
     except KeyboardInterrupt:
         gateway.call("runs.stop", worker=worker)
         result = gateway.call("runs.status", worker=worker, run=number, wait=True)
-        is_live, result["reply"] = False, None if is_live else result["reply"]
+        if is_live:  # The reply so far is on the screen, but the verdict is not.
+            return report(result | {"reply": None}, as_json=False, verdict_to=sys.stderr)
     if is_live:
         return exit_code(result)
     return report(result | extra, as_json=as_json, verdict_to=sys.stderr)

@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.control import tell
-from cliworker.commands.output import add_json
+from cliworker.commands.output import add_json, tell
 from cliworker.home import Home
 from cliworker.model.errors import Refused
 

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.commands import gateway
-from cliworker.commands.control import on_worker, tell
 from cliworker.commands.interactive import hand_over
-from cliworker.commands.output import add_json, say, table
+from cliworker.commands.output import add_json, say, table, tell
+from cliworker.commands.parsers import on_worker
 
 _WISHES = ("cli", "session", "name", "access", "model", "effort", "role")
 

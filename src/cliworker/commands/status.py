@@ -7,6 +7,7 @@ import time
 from cliworker.commands import gateway
 from cliworker.commands.output import add_json, duration, print_json, say, table
 from cliworker.commands.result import report, state_words
+from cliworker.model.errors import Refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,20 +27,29 @@ def status(parser: ArgumentParser) -> None:
 
 def _status(arguments: Namespace) -> int:
     if arguments.worker is not None:
-        wanted = {"worker": arguments.worker, "run": arguments.run, "wait": arguments.wait}
-        result = gateway.call("runs.status", **wanted)
-        code = report(result, as_json=arguments.json)
-        if not arguments.json:
-            _show_quotas(result["cli"])
-        return code or int(arguments.wait and result["state"] == "queued")  # Held by a limit.
+        return _show_one(arguments)
+    if arguments.run is not None:
+        raise Refused("Name the worker whose run you want: status WORKER --run N.")
+    return _show_all(arguments)
+
+
+def _show_one(arguments: Namespace) -> int:
+    wanted = {"worker": arguments.worker, "run": arguments.run, "wait": arguments.wait}
+    result = gateway.call("runs.status", **wanted)
+    code = report(result, as_json=arguments.json)
+    if not arguments.json:
+        _show_quotas(result["cli"])
+    is_held_by_a_limit = arguments.wait and result["state"] == "queued"
+    return 1 if is_held_by_a_limit else code
+
+
+def _show_all(arguments: Namespace) -> int:
     results = gateway.call("runs.list", everywhere=arguments.all, wait=arguments.wait)
     if arguments.json:
         print_json(results)
         return 0
     if results:
-        table(
-            ["WORKER", "RUN", "STATE", "TIME", "FILES", "LATEST"], [_row(each) for each in results]
-        )
+        table(["WORKER", "RUN", "STATE", "TIME", "FILES", "LATEST"], [*map(_row, results)])
     if idle := gateway.call("workers.never_run"):
         say(f"Ready for a first follow-up: {', '.join(idle)}")
     elif not results:
@@ -59,7 +69,8 @@ def _show_quotas(only: str | None) -> None:
     for cli, reading in gateway.call("quotas.list").items():
         quota = reading["quota"]
         facts = [_window(window) for window in quota["windows"]]
-        facts += [f"{quota['credits']:g} credits"] if quota["credits"] else []
+        if quota["credits"]:
+            facts.append(f"{quota['credits']:g} credits")
         if only in (None, cli):
             say(f"{cli} usage: {'; '.join(facts)}", "dim")
 

@@ -72,10 +72,8 @@ def task(arguments: Namespace) -> dict[str, Any]:
 
 def read_text(path: str) -> str:
     """A text file, or standard input for `-`."""
-    most, source = (
-        limits.PROMPT_CHARS * _LONGEST_CHARACTER,
-        "standard input" if path == "-" else path,
-    )
+    most = limits.PROMPT_CHARS * _LONGEST_CHARACTER
+    source = "standard input" if path == "-" else path
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
             data = file.read(most + 1)

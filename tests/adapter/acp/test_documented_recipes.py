@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.conformance import ended
-from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
 
@@ -25,15 +25,7 @@ def recipe(name):
 
 
 def codex(box, model):
-    provider = {"name": "scripted", "base_url": f"{model.url}/v1", "env_key": "SCRIPTED_KEY"}
-    config = {
-        "model": "gpt-5.5",
-        "model_provider": "scripted",
-        "model_providers": {"scripted": provider},
-        "analytics": {"enabled": False},
-        "features": {"plugins": False, "apps": False, "enable_request_compression": False},
-    }
-    save(box.home / ".codex" / "config.toml", config)
+    configure_codex(box.home, model.url, provider={"env_key": "SCRIPTED_KEY"})
     box.env["SCRIPTED_KEY"] = "dummy"
     patch = "*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\n"
     return lambda file: Call("apply_patch", patch.format(file))

@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-import tomlkit
 from tests.bridges.plugin.terminal import Terminal
 
 from cliworker.testing import agent, pins
+from cliworker.testing.codex import configure_codex
 from cliworker.testing.model import Call, Say, ScriptedModel
 from cliworker.testing.sandbox import Sandbox
 
@@ -101,22 +101,14 @@ class Codex(Harness):
     chat = None
 
     def set_up(self):
-        url = self.model.url
-        provider = {"name": "scripted", "base_url": f"{url}/v1", "env_key": "SCRIPTED_KEY"}
-        config = {
-            "model": "gpt-5.5",
-            "model_provider": "scripted",
-            "check_for_update_on_startup": False,
-            "model_providers": {"scripted": provider},
-            "analytics": {"enabled": False},
-            "features": {
-                **dict.fromkeys(("apps", "enable_request_compression"), False),
-                **dict.fromkeys(("remote_plugin", "daemon_updates"), False),
-            },
-            "projects": {str(self.box.project): {"trust_level": "trusted"}},
-        }
-        (self.box.home / ".codex").mkdir()
-        (self.box.home / ".codex" / "config.toml").write_text(tomlkit.dumps(config))
+        configure_codex(
+            self.box.home,
+            self.model.url,
+            provider={"env_key": "SCRIPTED_KEY"},
+            features={"plugins": True, "remote_plugin": False, "daemon_updates": False},
+            check_for_update_on_startup=False,
+            projects={str(self.box.project): {"trust_level": "trusted"}},
+        )
         self.box.env["SCRIPTED_KEY"] = "dummy"
 
     def call(self, tool, arguments):
