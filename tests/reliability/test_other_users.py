@@ -97,8 +97,9 @@ def test_another_user_has_no_way_into_the_panel(box, other):
             marks=pytest.mark.matrix,
         ),
         pytest.param("process service reliability/test_kills.py", marks=pytest.mark.matrix),
+        pytest.param("reliability/test_chaos.py", marks=pytest.mark.matrix),
     ],
-    ids=["trust", "runtime", "core", "processes"],
+    ids=["trust", "runtime", "core", "processes", "chaos"],
 )
 def test_the_rules_hold_for_an_ordinary_user_too(other, tests):
     done = other.pytest(*(f"tests/{each}" for each in tests.split()))
