@@ -120,7 +120,7 @@ def _command(parser: argparse.ArgumentParser, summary: str, depth: int) -> Itera
         yield from ("```sh", example, "```", "")
     if described := [each for each in arguments if each.option_strings or each.help]:
         yield from (
-            f"- `{_spelling(each)}`" + f": {each.help}" * bool(each.help) for each in described
+            ": ".join(filter(None, [f"- `{_spelling(each)}`", each.help])) for each in described
         )
         yield ""
     yield from _commands(parser, depth)

@@ -14,6 +14,7 @@ import pytest
 from scripts.generate import generated
 
 from cliworker import hookspec
+from cliworker.commands.elsewhere import take_host
 from cliworker.commands.main import full_parser
 from cliworker.config.file import ConfigFile
 from cliworker.config.schema import CliConfig, Config, HostConfig, ProjectConfig
@@ -66,10 +67,10 @@ def test_a_pages_links_commands_and_config_are_sound(page, tmp_path):
         assert not anchor or anchor in anchors(target), link
     parser = full_parser()
     for words in commands(page):
-        assert parser.parse_args(words).handler
+        assert parser.parse_args(take_host(words)[1]).handler
     for text in blocks(page, "toml"):
-        tables = tomllib.loads(text)
-        if tables.keys() <= Config.model_fields.keys() and "build-system" not in tables:
+        is_manifest = "entry-points" in text or "programs =" in text
+        if not is_manifest:
             (file := ConfigFile(tmp_path / "config.toml")).path.write_text(text, "utf-8")
             plugins = Plugins()
             plugins.load(file.current())

@@ -34,6 +34,14 @@ async def test_a_fork_is_bound_to_the_account_of_its_history(desk, moved):
     assert verdict(await desk.followup("fork", "hi")) == CHANGED
 
 
+async def test_one_more_providers_login_is_no_change(desk, box, metered):
+    await desk.run("hi", name="w")
+    box.env["ACCOUNT"] += "\nbob@example.invalid"
+    assert (await desk.followup("w", "hi"))["state"] == "completed"
+    box.env["ACCOUNT"] = "bob@example.invalid"
+    assert verdict(await desk.followup("w", "hi")) == CHANGED
+
+
 async def test_only_a_digest_is_stored(box, moved):
     stored = b"".join(it.read_bytes() for it in box.cliworker_home.glob("state/cliworker.db*"))
     assert moved["session"].encode() in stored

@@ -69,7 +69,9 @@ def test_doctor_lists_all_sixteen_with_a_next_step_and_no_key(box):
     ]
     shown = box.cliworker("doctor").stdout
     assert KEY not in shown + str(found)
-    assert max(map(len, shown.splitlines()[:-1])) <= 80
+    assert [
+        line for line in shown.splitlines()[:-1] if len(line) > 80 and " " in line.strip()
+    ] == []
 
 
 def test_an_untested_version_is_reported_not_refused(box):

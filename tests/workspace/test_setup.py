@@ -18,7 +18,8 @@ import os, zipfile
 
 def build_editable(wheel_directory, config_settings=None, metadata_directory=None):
     os.makedirs("src/shop.egg-info", exist_ok=True)
-    open("src/shop.egg-info/PKG-INFO", "w").close()
+    with open("src/shop.egg-info/PKG-INFO", "w") as file:
+        file.write("Metadata-Version: 2.1\\nName: shop\\nVersion: 1\\n")
     name, info = "shop-1-py3-none-any.whl", "shop-1.dist-info/"
     with zipfile.ZipFile(os.path.join(wheel_directory, name), "w") as wheel:
         wheel.writestr("shop.pth", os.path.abspath("src"))

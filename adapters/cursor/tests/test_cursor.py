@@ -57,7 +57,7 @@ def test_edit_does_not_start_unless_cursor_is_known_to_ask(rig, tmp_path, config
 def test_a_plan_is_kept_as_output_and_never_accepted(rig):
     params = {"toolCallId": "1", "plan": "# The plan", "todos": []}
     result = rig.shared(rig.script(request("cursor/create_plan", params), Say("Done.")))
-    assert "# The plan" in [event.get("text") for event in rig.events(result["worker"])]
+    assert "# The plan" in "".join(event.get("text", "") for event in rig.events(result["worker"]))
     assert answered(rig)["result"]["outcome"]["outcome"] == "rejected"
 
 

@@ -136,7 +136,8 @@ class Adapter(ABC):
     def identity(self, environment: Mapping[str, str]) -> str | None:
         """Text that changes with the account, but not with a token refresh; None if unknown.
 
-        It is read before every run, so it starts no process. Only its digest is kept.
+        It is read before every run, so it starts no process. Only its digest is kept. A CLI
+        with several providers gives a line for each, so that one more login is no change.
         """
         return None
 

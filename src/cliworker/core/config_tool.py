@@ -57,7 +57,8 @@ async def _roles(host: Host, caller: Caller, arguments: dict[str, Any]) -> objec
 
 async def _lanes(host: Host, caller: Caller, arguments: dict[str, Any]) -> object:
     lanes = await list_lanes(host, caller)
-    return [_lane(lane.model_dump(mode="json")) for lane in lanes[:_LISTED]]
+    listed = [_lane(lane.model_dump(mode="json")) for lane in lanes[:_LISTED]]
+    return listed if len(lanes) <= _LISTED else [*listed, f"and {len(lanes) - _LISTED} more"]
 
 
 def _lane(lane: dict[str, Any]) -> dict[str, Any]:

@@ -102,7 +102,7 @@ def _accepts_account(
     if request.new_session or not caller.can_ask:
         return False
     account = cli.account(cli.environment(caller))
-    if account == host.store.workers.get(last.worker_id).session.account:
+    if not host.store.workers.get(last.worker_id).session.has_left(account):
         return False
     title = f"{cli.title} is on another account now. Go on with {last.worker}'s session there?"
     detail = "The session's history would be sent to that account."

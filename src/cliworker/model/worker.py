@@ -36,7 +36,11 @@ class Session(Data):
     briefed: bool = False
     """The role and duty have arrived."""
     account: str | None = None
-    """A one-way digest of the account that it began on."""
+    """A one-way digest of each account that it began on."""
+
+    def has_left(self, account: str | None) -> bool:
+        """One of its accounts is known to be no longer in use."""
+        return bool(account and set((self.account or "").split()) - set(account.split()))
 
 
 class Worker(Data):

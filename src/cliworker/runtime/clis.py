@@ -62,11 +62,12 @@ class Cli:
             raise CliFailure("cli-missing", f"{error} {advice}") from None
 
     def account(self, environment: Mapping[str, str]) -> str | None:
-        """A one-way digest of the account in use, if the adapter can tell."""
+        """A one-way digest of each account in use, if the adapter can tell."""
         identity = self.adapter.identity(environment)
         if identity is None:
             return None
-        return hashlib.sha256(f"cliworker account {identity}".encode()).hexdigest()[:32]
+        lines = (f"cliworker account {line}".encode() for line in identity.splitlines())
+        return " ".join(sorted(hashlib.sha256(line).hexdigest()[:32] for line in lines))
 
     def project_files(self, project: Path, directory: Path) -> list[str]:
         """The project's own configuration of this CLI, from the directory up to the project."""

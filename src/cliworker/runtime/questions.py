@@ -125,5 +125,5 @@ def _check(question: Question, answer: Answer) -> None:
         values = [option.value for option in field.options]
         given = answer.get(field.id)
         if given not in values and not (field.takes_text and given):
-            choices = ", ".join([*values, *["any text"] * field.takes_text])
+            choices = ", ".join([*values, "any text"] if field.takes_text else values)
             raise Refused(f"Answer {field.id!r} with one of: {choices}.")

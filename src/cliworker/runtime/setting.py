@@ -63,7 +63,7 @@ def session_for(worker: Worker, cli: Cli, order: Order, account: str | None) -> 
     if order.new_session:
         return Session(account=account)
     has_history = session.prompted or session.branch_from
-    has_moved = account and session.account not in (None, account)
+    has_moved = session.has_left(account)
     if has_history and has_moved and not order.accept_account:
         message = f"{cli.title} is now on another account than the one that this session began on."
         raise CliFailure("account-changed", message)

@@ -16,7 +16,7 @@ def make_folder(folder: Path) -> None:
 
 def write(path: Path, data: bytes) -> None:
     make_folder(path.parent)
-    draft = path.with_name(f"{path.name}.draft")
+    draft = path.with_name(f"{path.name}.draft")  # One name, so that kills leave one draft at most.
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)

@@ -48,7 +48,7 @@ class Grok(AcpAdapter):
 
     def identity(self, environment: Mapping[str, str]) -> str | None:
         users = {f"{it['user_id']}/{it.get('team_id')}" for it in _logins(environment)}
-        return " ".join(sorted(users)) or environment.get("XAI_API_KEY")
+        return "\n".join(users) or environment.get("XAI_API_KEY")
 
 
 def _logins(environment: Mapping[str, str]) -> list[Message]:

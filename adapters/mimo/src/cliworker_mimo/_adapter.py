@@ -77,7 +77,7 @@ class Mimo(Adapter):
 
     def identity(self, environment: Mapping[str, str]) -> str | None:
         accounts = {name: account_of(it) for name, it in read_credentials(environment).items()}
-        return " ".join(sorted(f"{name}:{id}" for name, id in accounts.items() if id)) or None
+        return "\n".join(f"{name}:{id}" for name, id in accounts.items() if id) or None
 
     async def sessions(self, launch: Launch) -> Sequence[NativeSession]:
         server, directory = await _look(launch), str(launch.settings.directory)

@@ -93,7 +93,7 @@ class Connection:
             return await self.call(f"session/{how}", self._place() | params | {"sessionId": id})
         except CliFailure as failure:
             # No two agents use the same code for a session that they do not know.
-            if failure.reason != "cli-error":
+            if failure.reason != "cli-error" or failure.retryable:
                 raise
             message = f"The agent could not {how} session {id}: {failure.message}"
             raise CliFailure("session-lost", message) from failure

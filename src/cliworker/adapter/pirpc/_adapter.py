@@ -45,7 +45,7 @@ class RpcAdapter(Adapter):
 
     def identity(self, environment: Mapping[str, str]) -> str | None:
         logins = sorted(self.home(environment).logins().items())
-        return " ".join(f"{provider}:{account}" for provider, account in logins if account) or None
+        return "\n".join(f"{name}:{account}" for name, account in logins if account) or None
 
     async def sessions(self, launch: Launch) -> Sequence[NativeSession]:
         home = self.home(launch.settings.environment)

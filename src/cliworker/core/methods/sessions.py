@@ -63,7 +63,7 @@ async def _open(
     if not template:
         raise Refused(f"{cli.title} has no interface of its own that opens a session.")
     account = cli.account(cli.environment(caller))
-    if account and found.session.account not in (None, account):
+    if found.session.has_left(account):
         raise Refused(f"{cli.title} is on another account than the one that {worker} began on.")
     arguments = tuple(part.replace("{session}", session) for part in template)
     program = invocation(cli, caller, arguments, found.directory)
