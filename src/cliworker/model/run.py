@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from cliworker.model.base import Data
 from cliworker.model.change import Change, Check
@@ -73,7 +73,7 @@ class Result(Data):
     skipped: list[str] = []
     """The project's own CLI configuration that did not run, for lack of trust."""
     check: Check | None = None
-    usage: Usage = Usage()
+    usage: Usage = Field(default_factory=Usage)
     resets_at: float | None = None
     seconds: float | None = None
     activity: str | None = None

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import Field
+
 from cliworker.model.base import Data
 from cliworker.model.selection import Role, Selection
 
@@ -54,7 +56,7 @@ class Worker(Data):
     """Null for a lane."""
     selection: Selection
     role: Role | None = None
-    session: Session = Session()
+    session: Session = Field(default_factory=Session)
     lane: Lane | None = None
     isolated: Copy | None = None
     comparison: str | None = None

@@ -3,6 +3,7 @@
 Its output tells the client that started it how that went: it ends with "ready", or with why not.
 """
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -15,6 +16,7 @@ def main(config: str, state: str) -> None:
     # Leave the client's process tree: a harness that ends its own must not end the workers.
     if sys.platform != "win32" and os.fork():
         os._exit(0)
+    gc.disable()  # Until it serves: collecting while importing costs a tenth of the start.
     from cliworker.service.endpoint import claim_endpoint
 
     try:

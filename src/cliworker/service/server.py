@@ -50,6 +50,7 @@ async def _serve(home: Home, endpoint: Endpoint, on_ready: Callable[[], None]) -
         tasks.start_soon(lifetime.end_when_idle)
         tasks.start_soon(_end_on_signal, lifetime)
         gc.freeze()  # What was imported lasts as long as we do, and need never be scanned.
+        gc.enable()
         on_ready()
         await lifetime.over.wait()
         await host.runtime.close(service_died)

@@ -26,9 +26,9 @@ class Overview:
         *,
         project: Path | None,
         conversation: str | None,
-        removed: bool,
-        words: Collection[str],
-        limit: int,
+        removed: bool = False,
+        words: Collection[str] = (),
+        limit: int = -1,
         among: Collection[int] | None = None,
         states: Collection[str] | None = None,
     ) -> list[int]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import anyio.lowlevel
+
 from cliworker.core.followup import follow_up
 from cliworker.core.reach import find_worker
 from cliworker.core.requests import FollowUp, Start
@@ -13,6 +15,8 @@ from cliworker.host import Host
 from cliworker.model.caller import Caller
 from cliworker.model.run import Result
 from cliworker.runtime.quotas import Reading
+
+_BETWEEN_PAUSES = 500
 
 
 async def _start(host: Host, caller: Caller, request: Start) -> Result:
@@ -46,13 +50,17 @@ async def _list(
     is_model = caller.actor != "person"
     project = None if everywhere and not is_model else caller.project
     conversation = caller.conversation if is_model else None
-    workers = host.store.workers.latest(project=project, conversation=conversation)
-    lanes = host.store.workers.lanes()
-    ids = list(dict.fromkeys(worker.id for worker in [*workers, *lanes]))
+    ids = host.store.overview.search(project=project, conversation=conversation)
     for id in {run.worker_id for run in host.runtime.active() if wait}.intersection(ids):
         await wait_for_run(host, caller, id, None, until_question=caller.can_ask)
         put_question(host, caller, [id])
-    return [run.result() for id in reversed(ids) if (run := host.runtime.run(id))]
+    results = []
+    for number, id in enumerate(reversed(ids), 1):
+        if run := host.runtime.run(id):
+            results.append(run.result())
+        if number % _BETWEEN_PAUSES == 0:
+            await anyio.lowlevel.checkpoint()  # A long list must not hold up the workers.
+    return results
 
 
 async def _stop(host: Host, caller: Caller, worker: str) -> dict[str, Any]:
