@@ -99,3 +99,13 @@ async def test_status_reports_the_run_that_ended_last(desk):
 async def test_a_reader_with_a_check_takes_the_write_lock(desk):
     await desk.until(await desk.start(script(agent.stall())), "running")
     await desk.until(await desk.start("look", access="read", check="true"), "queued", "fake-1")
+
+
+async def test_a_pattern_that_backtracks_for_ever_holds_up_nobody(desk, mocker):
+    mocker.patch("cliworker.limits.MATCHING_SECONDS", 3)
+    words = {"type": "string", "pattern": r"^(\w+\s?)*$"}
+    stuck = await desk.start(script(say(f'"{"a" * 80}!"')), schema=words, access="read")
+    assert (await desk.run("meanwhile"))["state"] == "completed"
+    result = await desk.result(stuck)
+    assert verdict(result) == ("incomplete", "bad-output")
+    assert "Simplify" in result["message"]

@@ -1,16 +1,17 @@
 """Holding a reply to a JSON Schema."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 from cliworker import limits
+from cliworker.adapter.launch import Trees
 from cliworker.model.errors import Refused
-from cliworker.text import one_line
-
-if TYPE_CHECKING:
-    from jsonschema.protocols import Validator
+from cliworker.runtime.checks import run_bounded
 
 _FENCED = re.compile(r"^```(?:json)?[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
 
@@ -22,10 +23,12 @@ class BadOutput(Exception):
 def check_schema(schema: Mapping[str, Any]) -> None:
     from jsonschema import SchemaError
 
+    from cliworker.runtime.matching import validator
+
     if _is_too_deep(schema):
         raise Refused(f"The schema is nested more than {limits.NESTING} levels deep. Flatten it.")
     try:
-        _validator(schema).check_schema(dict(schema))
+        validator(schema).check_schema(dict(schema))
     except SchemaError as error:
         raise Refused(f"The schema is not valid at {error.json_path}: {error.message}") from None
     if remote := next(iter(_outside_references(schema)), None):
@@ -37,35 +40,33 @@ def instruction(schema: Mapping[str, Any]) -> str:
     return f"Your final answer must be only JSON that matches this JSON Schema:\n{wanted}"
 
 
-def parse(reply: str, schema: Mapping[str, Any]) -> Any:
-    from jsonschema.exceptions import best_match
-    from referencing.exceptions import Unresolvable
+async def parse(reply: str, schema: Mapping[str, Any], folder: Path, trees: Trees) -> Any:
+    value = _decode(reply)
+    program = [sys.executable, "-P", "-W", "ignore", "-m", "cliworker.runtime.matching"]
+    seconds, given = limits.MATCHING_SECONDS, json.dumps([schema, value]).encode()
+    code, said = await run_bounded(program, folder, os.environ, seconds, trees, given)
+    if code is None:
+        raise BadOutput(
+            f"Matching the reply took over {seconds} s. Simplify the schema's patterns."
+        )
+    if code:
+        raise BadOutput(f"The reply could not be matched against the schema: {said[-300:]}")
+    if said:
+        raise BadOutput(said)
+    return value
 
+
+def _decode(reply: str) -> Any:
     blocks = _FENCED.findall(reply) if reply.count("```") == 2 else []
     try:
         value = json.loads(blocks[0] if blocks else reply)
         if _is_too_deep(value):
             raise BadOutput(f"The reply is nested more than {limits.NESTING} levels deep.")
-        error = best_match(_validator(schema).iter_errors(value))
         # Neither half a surrogate pair nor 1e999 can be stored.
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError) as invalid:
         raise BadOutput(f"The reply is not JSON: {invalid}.") from None
-    except Unresolvable as missing:
-        raise BadOutput(f"The schema refers to {missing.ref}, which it does not hold.") from None
-    if error is not None:
-        cause = one_line(error.message, 300)
-        raise BadOutput(f"The reply does not match the schema at {error.json_path}: {cause}.")
     return value
-
-
-def _validator(schema: Mapping[str, Any]) -> "Validator":
-    from jsonschema.validators import Draft202012Validator, validator_for
-    from referencing import Registry
-
-    # An empty registry of our own replaces the default one, which would fetch remote references.
-    kind = validator_for(schema, default=Draft202012Validator)
-    return kind(schema, registry=Registry())
 
 
 def _outside_references(node: object) -> list[str]:

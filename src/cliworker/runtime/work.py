@@ -63,7 +63,7 @@ class Work:
                 await measure_after(self._run, worker, environment, self._parts.workspaces)
         if outcome.reply:
             self._run.reply = self.redact(outcome.reply)
-        bad_output = self._parse_output(outcome)
+        bad_output = await self._parse_output(outcome)
         if self._order.check and not is_interrupted():
             self._run.check = await self._run_command("check", self._order.check, worker)
         return shortfall(self._run, outcome, bad_output)
@@ -122,12 +122,14 @@ class Work:
         self.transcript.update_step(step, status=status, output=check.output)
         return check
 
-    def _parse_output(self, outcome: Outcome) -> str | None:
+    async def _parse_output(self, outcome: Outcome) -> str | None:
         if self._order.schema is None:
             return None
         reply = self.redact(outcome.reply or self.transcript.last_message)
         try:
-            self._run.output = output.parse(reply, self._order.schema)
+            self._run.output = await output.parse(
+                reply, self._order.schema, self._parts.state, self._parts.trees
+            )
         except output.BadOutput as error:
             return str(error)
         return None
