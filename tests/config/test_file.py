@@ -25,6 +25,8 @@ def test_it_reads_as_windows_saves_it(file):
             b"ask = false\nmax_runing = 2",
             "line 2: max_runing: unknown key. Did you mean max_running",
         ),
+        (b"default_access = 'read'", r"It belongs under project\.\*"),
+        (b'[project."/a"]\nmax_running = 2', "line 2: .*It belongs at the top level"),
         (b"max_running = 0", "line 1: max_running: .*greater than 0"),
         (b'[project."/a"]\n[project."/b"]\n\nTrusted = true', "line 4: .*Did you mean trusted"),
         (b"[project.shop]", "by its full path"),
