@@ -73,6 +73,13 @@ def test_a_retry_notice_and_noise_are_no_failure(play):
     ended(play(retry, "\x1b[2J a banner", says("Done."), ends()), "completed")
 
 
+def test_a_refused_login_does_not_claim_to_be_reconnecting(play):
+    error = {"message": "Reconnecting... 2/5", "additionalDetails": "401 Unauthorized"}
+    retry = notification("error", willRetry=True, error=error)
+    result = ended(play(retry, retry), "blocked", "needs-login")
+    assert result["message"].startswith("401 Unauthorized.")
+
+
 def test_exit_0_in_the_middle_of_a_turn_is_a_crash_that_keeps_the_text(play):
     assert ended(play(says("Half"), "exit"), "failed", "crashed")["reply"] == "Half"
 

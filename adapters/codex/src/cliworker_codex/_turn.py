@@ -1,5 +1,6 @@
 """One turn's notifications, as reports and an outcome."""
 
+import re
 from collections import Counter
 
 from cliworker.adapter import CliFailure, Message, Outcome, Promise, Quota, Reporter, Usage
@@ -125,7 +126,7 @@ class Turn:
     def _retrying(self, failure: CliFailure) -> None:
         self._retries[failure.reason] += 1
         if failure.reason == "needs-login" and self._retries[failure.reason] > 1:
-            raise failure
+            raise CliFailure("needs-login", re.sub(r"^Reconnecting\S* \S+: ", "", failure.message))
         # Codex retries a dead connection for ever, which must come to count as silence.
         if self._retries.total() <= _RETRIES_SHOWN:
             self._report.note(failure.message)
