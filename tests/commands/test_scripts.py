@@ -1,3 +1,4 @@
+import argparse
 import json
 import shlex
 import subprocess
@@ -7,7 +8,6 @@ import pytest
 
 from cliworker.commands.elsewhere import take_host
 from cliworker.commands.main import full_parser
-from cliworker.commands.registry import COMMANDS
 from cliworker.testing import agent
 from cliworker.testing.agent import report, say, script
 
@@ -118,14 +118,32 @@ def _at_start(box):
     return set(box.run(sys.executable, "-c", "import sys; print(*sys.modules)").stdout.split())
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+def command_lines(parser):
+    """The words that name each command, and each of its actions."""
+    for group in parser._actions:
+        if isinstance(group, argparse._SubParsersAction):
+            for name, command in group.choices.items():
+                yield name
+                yield from (f"{name} {action}" for action in command_lines(command))
+
+
+@pytest.mark.parametrize("name", [*command_lines(full_parser())])
 def test_each_commands_help_has_an_example_that_parses(name, capsys):
     parser = full_parser()
     with pytest.raises(SystemExit):
-        parser.parse_args([name, "--help"])
+        parser.parse_args([*name.split(), "--help"])
     example = capsys.readouterr().out.rpartition("example:")[2]
     _, words = take_host(shlex.split(example)[1:])
     assert parser.parse_args(words).handler
+    assert set(name.split()[1:]) <= set(words)
+
+
+def test_service_alone_shows_its_status(box):
+    assert box.json("service") == box.json("service", "status")
+
+
+def test_an_unknown_config_key_says_where_the_keys_are_listed(box):
+    assert "doc/configuration.md" in box.json("config", "set", "zzz", "1")["error"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs bash")

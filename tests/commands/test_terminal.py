@@ -86,3 +86,31 @@ def test_trust_needs_a_terminal(box, terminal):
     code, shown = finish(terminal("trust", "--json"))
     assert (code, json.loads(shown)["trusted"]) == (0, True)
     assert box.json("trust", "--revoke")["trusted"] is False
+
+
+def test_a_long_message_breaks_between_words_only_in_a_terminal(box, terminal):
+    box.cliworker("run", "fake", "hi")
+    piped = box.cliworker("apply", "fake-1").stderr
+    _, shown = finish(terminal("apply", "fake-1", NO_COLOR="1"))
+    assert len(piped) > 80
+    assert piped.count("\n") == 1
+    assert shown.split() == piped.split()
+    assert max(map(len, shown.splitlines())) <= 80
+    assert "`cliworker undo fake-1`" in shown
+
+
+def test_what_is_approved_or_copied_keeps_its_lines(box, terminal):
+    command = "echo" + "  word" * 30
+    child = terminal("run", "fake", script(ask_permission(command=command)))
+    child.expect_exact(f"│ {command}")
+    box.cliworker("role", "add", "wordy", command)
+    assert command in finish(terminal("role", "show", "wordy"))[1]
+
+
+def test_a_person_who_says_no_is_not_given_a_models_instructions(box, terminal):
+    box.configure({"cli": {"wild": {"protocol": "acp", "command": agent.command()}}})
+    child = terminal("run", "wild", "hi")
+    child.expect("Do you agree")
+    child.sendline("no")
+    code, rest = finish(child)
+    assert (code, "You said no" in rest, "retry" in rest) == (2, True, False)

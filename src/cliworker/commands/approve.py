@@ -56,4 +56,4 @@ def _answer(
     if not gateway.call("questions.answer", id=question["id"], answer=answer)["accepted"]:
         raise Refused("That request was already settled elsewhere.")
     report = {"worker": arguments.worker, "request": question["detail"], "answer": answer}
-    tell(arguments, report, f"{verb}: {question['detail'] or question['title']}")
+    tell(arguments, report, f"{verb}: {question['detail'] or question['title']}", exact=True)

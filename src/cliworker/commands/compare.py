@@ -67,9 +67,9 @@ def _show(results: list[dict[str, Any]]) -> None:
     for result in results:
         if result["message"]:
             say(f"{result['worker']}: {result['message']}", "dim")
-    for result in results:
-        if result["changes"]:
-            say(f"cliworker apply {result['worker']}")
+    if with_work := [result["worker"] for result in results if result["changes"]]:
+        say("Read one's work with `cliworker diff WORKER`. To keep it:", "dim")
+        say("\n".join(f"cliworker apply {worker}" for worker in with_work))
 
 
 def _row(result: dict[str, Any]) -> list[str]:

@@ -18,14 +18,16 @@ from cliworker.text import suggestion
 def config(parser: ArgumentParser) -> None:
     actions = Actions(parser, "show", _show, "every key, with its value in force")
     actions.add("path", _path, "where the file is")
+    setting = "set a key to a TOML value, or to plain text"
     for on_key in (
-        actions.add("get", _get, "one key, such as max_running or cli.codex.model", "key"),
-        actions.add("set", _set, "set a key to a TOML value, or to plain text", "key", "value"),
-        actions.add("unset", _set, "remove a key", "key"),
+        actions.add("get", _get, "one key's value", "key", example="cli.codex.model"),
+        actions.add("set", _set, setting, "key", "value", example="default_access read --project"),
+        actions.add("unset", _set, "remove a key", "key", example="max_running"),
     ):
         on_key.add_argument("--project", action="store_true", help="in this project's table")
-    actions.add("enable", _switch, "let a CLI run", "cli")
-    actions.add("disable", _switch, "keep a CLI from running; its history stays", "cli")
+    actions.add("enable", _switch, "let a CLI run", "cli", example="codex")
+    summary = "keep a CLI from running; its history stays"
+    actions.add("disable", _switch, summary, "cli", example="codex")
 
 
 def _show(arguments: Namespace) -> None:
@@ -33,12 +35,12 @@ def _show(arguments: Namespace) -> None:
 
     shown = gateway.call("config.show")
     settings = tomlkit.dumps(_set_keys(shown["config"])).rstrip()
-    tell(arguments, shown, f"# {shown['path']}\n{settings}")
+    tell(arguments, shown, f"# {shown['path']}\n{settings}", exact=True)
 
 
 def _path(arguments: Namespace) -> None:
     path = Home.find().config
-    tell(arguments, {"path": path}, path)
+    tell(arguments, {"path": path}, path, exact=True)
 
 
 def _get(arguments: Namespace) -> None:
@@ -49,7 +51,7 @@ def _get(arguments: Namespace) -> None:
             raise Refused(f"{arguments.key} is not set.{near}")
         value = value[name]
     words = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    tell(arguments, value, words)
+    tell(arguments, value, words, exact=True)
 
 
 def _set(arguments: Namespace) -> None:
@@ -58,6 +60,8 @@ def _set(arguments: Namespace) -> None:
     try:
         answer = send(value=value)
     except ServiceError as refusal:
+        if str(refusal).endswith("unknown key."):
+            raise Refused(f"{refusal} doc/configuration.md lists the keys.") from None
         if "valid string" not in str(refusal) or not isinstance(value, int | float):
             raise
         answer = send(value=arguments.value)  # Such as the 1 of `cli.codex.env.DEBUG 1`.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cliworker.commands.output import say, styled
+from cliworker.commands.output import quote, say, styled
 
 _SHORTHAND = {
     **dict.fromkeys(("y", "yes"), ("yes", "once")),
@@ -20,8 +20,9 @@ def ask(
     """None if the input ends. Nothing is chosen by Enter alone."""
     _drop_type_ahead()
     say(f"\n{question['title']}", "bold", sys.stderr)
+    show = quote if question["kind"] == "approval" else say
     for line in question["detail"].splitlines():
-        say(f"  │ {line}", None, sys.stderr)
+        show(f"  │ {line}", None, sys.stderr)
     answer = {}
     for field in question["fields"]:
         value = _ask_field(field, read_line or sys.stdin.readline)

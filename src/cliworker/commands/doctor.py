@@ -1,12 +1,11 @@
 """`doctor` and `models`."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from cliworker.bridges.installer import check_bridges
 from cliworker.commands import gateway
-from cliworker.commands.output import add_json, columns, print_json, say, table
+from cliworker.commands.output import add_json, print_json, say, table
 from cliworker.home import Home
 
 _SCOPES = {
@@ -56,7 +55,7 @@ def _show(report: dict[str, Any], were_named: bool) -> None:
         _note(each["cli"], each["message"])
         _note(each["cli"], each["live"] and f"Live: {each['live']['message']}")
     if absent := [each["cli"] for each in report["clis"] if each not in shown]:
-        hint = f'To add one, in a clone of cliworker: pip install ".[{absent[0]}]"'
+        hint = f'To add one, in a clone of cliworker, run `pip install ".[{absent[0]}]"`.'
         _note("No adapter", f"{', '.join(absent)}. {hint}")
     for bridge in report["bridges"]:
         _note(f"Bridge {bridge['harness']}", f"{bridge['state']}. {bridge['message'] or ''}")
@@ -75,9 +74,7 @@ def _row(health: dict[str, Any]) -> list[str]:
 
 def _note(subject: str, message: str | None, style: str | None = None) -> None:
     if message:
-        wrapper = textwrap.TextWrapper(columns(), subsequent_indent="  ", break_long_words=False)
-        wrapper.break_on_hyphens = False
-        say(wrapper.fill(f"{subject}: {message}"), style)
+        say(f"{subject}: {message}", style)
 
 
 def _models(arguments: Namespace) -> None:

@@ -12,14 +12,18 @@ _SETTINGS = ("name", "duty", "model", "effort", "speed", "access")
 
 def lane(parser: ArgumentParser) -> None:
     actions = Actions(parser, "list", _list, "every lane")
-    add = actions.add("add", _add, "set up a lane, in a folder of its own", "name", "cli")
+    summary, example = "set up a lane, in a folder of its own", 'quick codex --duty "Small fixes"'
+    add = actions.add("add", _add, summary, "name", "cli", example=example)
     _add_settings(add)
     add.add_argument("--role", help="a role's name, or its text")
     add.add_argument("--project", action="store_true", help="work in this directory instead")
     add.add_argument("--host", metavar="NAME", help="set it up there, and reach it from here")
     add.set_defaults(handles_host=True)
-    _add_settings(actions.add("change", _change, 'change a lane; "" clears a setting', "name"))
-    actions.add("remove", _remove, "move a lane to the trash; its folder stays", "name")
+    summary = 'change a lane; "" clears a setting'
+    _add_settings(actions.add("change", _change, summary, "name", example="quick --effort low"))
+    actions.add(
+        "remove", _remove, "move a lane to the trash; its folder stays", "name", example="quick"
+    )
 
 
 def _add_settings(parser: ArgumentParser) -> None:

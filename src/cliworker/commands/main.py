@@ -9,6 +9,7 @@ from importlib import import_module
 
 from cliworker import __version__
 from cliworker.commands import elsewhere, output
+from cliworker.commands.parsers import describe
 from cliworker.commands.registry import COMMANDS
 from cliworker.model.errors import Refused
 from cliworker.service.client import CONFLICT, UNREACHABLE, ServiceError
@@ -59,8 +60,7 @@ def _parse(arguments: list[str]) -> Namespace:
 def _set_up(name: str, parser: ArgumentParser) -> ArgumentParser:
     target, summary, example = COMMANDS[name]
     module, function = target.split(":")
-    parser.description, parser.epilog = f"{summary}.", f"example:\n  cliworker {example}"
-    parser.formatter_class = RawDescriptionHelpFormatter
+    describe(parser, summary, f"cliworker {example}")
     getattr(import_module(f"cliworker.commands.{module}"), function)(parser)
     return parser
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import re
 import sys
 
 from cliworker.text import printable
@@ -42,15 +43,37 @@ def styled(text: str, style: str | None, stream: TextIO | None = None) -> str:
 
 
 def say(text: str = "", style: str | None = None, stream: TextIO | None = None) -> None:
+    """A message. In a terminal, its long lines break between words."""
+    if (stream or sys.stdout).isatty():
+        width = columns()
+        text = "\n".join(_wrapped(line, width) for line in printable(text).split("\n"))
+    quote(text, style, stream)
+
+
+def quote(text: str, style: str | None = None, stream: TextIO | None = None) -> None:
+    """Text that may be copied or approved, so its lines stay as they are."""
     print(styled(text, style, stream), file=stream or sys.stdout, flush=True)
 
 
-def tell(arguments: Namespace, answer: object, words: str) -> None:
+def _wrapped(line: str, width: int) -> str:
+    if len(line) <= width:
+        return line
+    from textwrap import fill
+
+    margin = line[: len(line) - len(line.lstrip(" │"))][: width // 2]
+    # A `command` stays whole, so that it can be copied.
+    line = re.sub(r"`[^`]*`", lambda command: command[0].replace(" ", "\0"), line)
+    return fill(
+        line, width, subsequent_indent=f"{margin}  ", break_long_words=False, break_on_hyphens=False
+    ).replace("\0", " ")
+
+
+def tell(arguments: Namespace, answer: object, words: str, *, exact: bool = False) -> None:
     """The answer with `--json`, else the words."""
     if arguments.json:
         print_json(answer)
     else:
-        say(words)
+        (quote if exact else say)(words)
 
 
 def error(message: str) -> None:

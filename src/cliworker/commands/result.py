@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from cliworker.commands.output import duration, print_json, say
+from cliworker.commands.output import duration, print_json, quote, say
 from cliworker.text import first_few
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def report(result: dict[str, Any], *, as_json: bool, verdict_to: TextIO | None =
         print_json(result)
     else:
         if result["reply"]:
-            say(result["reply"].rstrip("\n"))
+            quote(result["reply"].rstrip("\n"))
         show_verdict(result, verdict_to or sys.stdout)
     return exit_code(result)
 

@@ -13,14 +13,15 @@ from cliworker.text import suggestion, tally_words
 
 def role(parser: ArgumentParser) -> None:
     actions = Actions(parser, "list", _list, "every role, with its record by CLI")
-    actions.add("show", _show, "print a role's prompt", "name")
+    actions.add("show", _show, "print a role's prompt", "name", example="reviewer")
     for name, summary in (("add", "add a role"), ("edit", "change a role's prompt or summary")):
-        action = actions.add(name, _put, summary, "name")
+        action = actions.add(name, _put, summary, "name", example="architect --file architect.md")
         action.add_argument("prompt", nargs="?", metavar="PROMPT", help="- reads standard input")
         action.add_argument("--file", metavar="PATH", help="read the prompt from this file")
         action.add_argument("--summary", metavar="TEXT", help="one line, for lists")
         action.set_defaults(exists=name == "edit")
-    actions.add("remove", _remove, "delete a role; workers that have it keep their copy", "name")
+    summary = "delete a role; workers that have it keep their copy"
+    actions.add("remove", _remove, summary, "name", example="architect")
 
 
 def _list(arguments: Namespace) -> None:
@@ -39,7 +40,7 @@ def _show(arguments: Namespace) -> None:
     name, roles = arguments.name, {each["name"]: each for each in gateway.call("roles.list")}
     if name not in roles:
         raise Refused(f"There is no role named {name!r}.{suggestion(name, list(roles))}")
-    tell(arguments, roles[name], roles[name]["prompt"])
+    tell(arguments, roles[name], roles[name]["prompt"], exact=True)
 
 
 def _put(arguments: Namespace) -> None:

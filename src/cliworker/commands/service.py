@@ -14,7 +14,7 @@ _EXIT_SECONDS = 30
 
 
 def service(parser: ArgumentParser) -> None:
-    parser.add_argument("action", choices=["status", "stop"])
+    parser.add_argument("action", nargs="?", choices=["status", "stop"], help="default: status")
     parser.add_argument("--force", action="store_true", help="stop active runs too")
     add_json(parser)
     parser.set_defaults(handler=_service)

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from cliworker.commands.output import columns, say, styled
+from cliworker.commands.output import columns, quote, say, styled
 from cliworker.commands.result import show_verdict
 from cliworker.text import one_line
 
@@ -38,7 +38,7 @@ class Transcript:
         elif kind == "packet":
             self._block("│ ", f"Also told:\n{event['text']}", "dim")
         else:
-            self._block("  ", _LABELS[kind] + event["text"], "yellow")
+            self._block("  ", _LABELS[kind] + event["text"], "yellow", exact=kind != "note")
 
     def end_line(self) -> None:
         if self.mid_line:
@@ -66,6 +66,6 @@ class Transcript:
         if self._raw and step["output"] and step["status"] != "running":
             self._block("    ", step["output"], None)
 
-    def _block(self, margin: str, text: str, style: str | None) -> None:
+    def _block(self, margin: str, text: str, style: str | None, *, exact: bool = True) -> None:
         self.end_line()
-        say("\n".join(margin + line for line in text.splitlines()), style)
+        (quote if exact else say)("\n".join(margin + line for line in text.splitlines()), style)

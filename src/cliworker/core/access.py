@@ -29,7 +29,7 @@ def settle_access(host: Host, caller: Caller, cli: Cli, wanted: Access, granted:
         caller,
         "access",
         f"Give {cli.title} {wanted} access?",
-        detail=f"{why} {wanted}: {MEANINGS[wanted].lower()}.",
+        detail=f"{why}\nWhat {wanted} allows: {MEANINGS[wanted].lower()}.",
         unasked=(
             f"{why} Only a person can grant {wanted} access: with --access {wanted}, or with "
             f'default_access = "{wanted}" under [cli.{cli.name}] in the config.'

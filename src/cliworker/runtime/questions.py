@@ -44,7 +44,7 @@ class Questions:
             if question.answer is not None:
                 return question.answer
             if question.state == "cancelled":
-                raise Refused("The person cancelled, so nothing was done. Do not retry unasked.")
+                raise _declined(caller, "cancelled")
         shared = (each for each in self.open() if (each.key, each.fields) == (key, form.fields))
         question = next(shared, None)
         raise AnswerNeeded(
@@ -61,7 +61,7 @@ class Questions:
         fields = [Field(id="consent", label="Do you agree?", options=options)]
         form = Form(kind="consent", title=title, detail=detail, fields=fields)
         if self.require(caller, f"{topic}\n{title}\n{detail}", form)["consent"] != "yes":
-            raise Refused("The person said no, so nothing was done. Do not retry unasked.")
+            raise _declined(caller, "said no")
 
     @contextmanager
     def during_turn(
@@ -127,3 +127,9 @@ def _check(question: Question, answer: Answer) -> None:
         if given not in values and not (field.takes_text and given):
             choices = ", ".join([*values, "any text"] if field.takes_text else values)
             raise Refused(f"Answer {field.id!r} with one of: {choices}.")
+
+
+def _declined(caller: Caller, how: str) -> Refused:
+    if caller.actor == "person":
+        return Refused(f"You {how}, so nothing was done.")
+    return Refused(f"The person {how}, so nothing was done. Do not retry unasked.")
