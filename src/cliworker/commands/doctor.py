@@ -5,7 +5,7 @@ from typing import Any
 
 from cliworker.bridges.installer import check_bridges
 from cliworker.commands import gateway
-from cliworker.commands.output import add_json, print_json, say, table
+from cliworker.commands.output import add_json, print_json, quote, say, table, wrapped
 from cliworker.home import Home
 
 _SCOPES = {
@@ -74,7 +74,7 @@ def _row(health: dict[str, Any]) -> list[str]:
 
 def _note(subject: str, message: str | None, style: str | None = None) -> None:
     if message:
-        say(f"{subject}: {message}", style)
+        quote(wrapped(f"{subject}: {message}"), style)
 
 
 def _models(arguments: Namespace) -> None:

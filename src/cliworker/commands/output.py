@@ -44,10 +44,7 @@ def styled(text: str, style: str | None, stream: TextIO | None = None) -> str:
 
 def say(text: str = "", style: str | None = None, stream: TextIO | None = None) -> None:
     """A message. In a terminal, its long lines break between words."""
-    if (stream or sys.stdout).isatty():
-        width = columns()
-        text = "\n".join(_wrapped(line, width) for line in printable(text).split("\n"))
-    quote(text, style, stream)
+    quote(wrapped(text) if (stream or sys.stdout).isatty() else text, style, stream)
 
 
 def quote(text: str, style: str | None = None, stream: TextIO | None = None) -> None:
@@ -55,7 +52,12 @@ def quote(text: str, style: str | None = None, stream: TextIO | None = None) -> 
     print(styled(text, style, stream), file=stream or sys.stdout, flush=True)
 
 
-def _wrapped(line: str, width: int) -> str:
+def wrapped(text: str) -> str:
+    width = columns()
+    return "\n".join(_wrapped_line(line, width) for line in printable(text).split("\n"))
+
+
+def _wrapped_line(line: str, width: int) -> str:
     if len(line) <= width:
         return line
     from textwrap import fill
