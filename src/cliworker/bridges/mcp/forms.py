@@ -17,6 +17,8 @@ def form(question: Question, *, clips_messages: bool) -> ElicitRequestFormParams
     if not (clips_messages and detail):
         message = "\n\n".join(filter(None, [title, detail]))
         return ElicitRequestFormParams(message=message, requested_schema=schema)
+    # Claude Code draws a description's line breaks and tabs as U+FFFD.
+    detail = detail.replace("\n", " ↵ ").replace("\t", " ")
     schema["properties"][question.fields[0].id]["description"] = detail
     if len(detail) > _DESCRIPTION_CHARS:
         title += "\nWhat follows may be cut. `cliworker panel` shows all of it."
