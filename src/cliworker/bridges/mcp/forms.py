@@ -8,21 +8,24 @@ from cliworker.model.question import Answer, Field, Option, Question
 from cliworker.text import printable
 
 _TYPED = "{}_typed"
-_DESCRIPTION_CHARS = 800
+_SHOWN_CHARS = 180  # What three lines of 80 columns hold, with room for broken words.
+_MAY_BE_CUT = "If the text is cut, `cliworker panel` shows all of it."
 
 
 def form(question: Question, *, clips_messages: bool) -> ElicitRequestFormParams:
-    """Nobody should approve what they cannot see. A field's description is cut much later."""
-    title, detail, schema = printable(question.title), printable(question.detail), _schema(question)
-    if not (clips_messages and detail):
-        message = "\n\n".join(filter(None, [title, detail]))
-        return ElicitRequestFormParams(message=message, requested_schema=schema)
-    # Claude Code draws a description's line breaks and tabs as U+FFFD.
-    detail = detail.replace("\n", " ↵ ").replace("\t", " ")
-    schema["properties"][question.fields[0].id]["description"] = detail
-    if len(detail) > _DESCRIPTION_CHARS:
-        title += "\nWhat follows may be cut. `cliworker panel` shows all of it."
-    return ElicitRequestFormParams(message=title, requested_schema=schema)
+    """Nobody should approve what they cannot see.
+
+    Claude Code shows three lines. It wraps a message of one line, but cuts each line of a longer
+    one at the screen's edge, as it does a field's description.
+    """
+    parts = [printable(part) for part in (question.title, question.detail) if part]
+    schema = _schema(question)
+    if not clips_messages:
+        return ElicitRequestFormParams(message="\n\n".join(parts), requested_schema=schema)
+    message = "\n".join(parts).replace("\n", " ↵ ").replace("\t", " ")
+    if len(message) > _SHOWN_CHARS:
+        schema["properties"][question.fields[0].id]["description"] = _MAY_BE_CUT
+    return ElicitRequestFormParams(message=message, requested_schema=schema)
 
 
 def answer(question: Question, result: ElicitResult) -> Answer | None:
