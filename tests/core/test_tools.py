@@ -136,6 +136,18 @@ async def test_status_puts_an_approval_to_the_person(desk):
     assert summary(done)["reply"] == "allow_once"
 
 
+async def test_an_end_between_an_answer_and_the_repeated_call_is_told_once(desk, mocker):
+    mocker.patch("cliworker.core.methods.questions._REPEAT_SECONDS", 600)
+    await desk.tool("start", desk.chat(), cli="fake", prompt=script(ask_permission(command="ls")))
+    answer = {"id": (await desk.question("fake-1"))["id"], "answer": {"decision": "once"}}
+    await desk.call("questions.answer", desk.chat(), **answer)
+    await desk.result("fake-1")
+    assert desk.host.inbox.take("test:one") == []
+    repeated = await desk.tool("status", desk.chat(), worker="fake-1", wait=60)
+    assert summary(repeated)["state"] == "completed"
+    assert desk.host.store.notices.pending("test:one") == []
+
+
 async def test_an_idle_parent_is_woken_for_an_approval(desk):
     await desk.tool("start", desk.chat(), cli="fake", prompt=script(ask_permission(command="ls")))
     watch = desk.host.stream(desk.chat(), "inbox.watch")

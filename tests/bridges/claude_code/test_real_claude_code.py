@@ -65,14 +65,16 @@ def test_the_person_picks_and_approves_in_its_dialogs(claude):
         screen.see("How should fake work")
         screen.press("Down", "Enter")
         screen.see("Effort")
-        screen.press(*["Down"] * 4, "Enter")
+        screen.press(*["Down"] * 4)
+        screen.accept("How should fake work")
         assert "the person's choice" in claude.result("Start ada")
 
         claude.on("ada waits on the person", "cliworker_status", worker="ada", wait=60)
         gate.touch()
         screen.see("Allow it?")
         screen.see("make deploy")
-        screen.press("Right", "Space", "Enter", "Enter")
+        screen.press("Right", "Space", "Enter")
+        screen.accept("Allow it?")
         assert '"state":"completed"' in claude.result("ada waits on the person")
     assert (claude.box.project / "deployed").exists()
 

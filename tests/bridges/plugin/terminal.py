@@ -3,6 +3,7 @@
 import os
 import signal
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,9 +38,36 @@ class Terminal:
     def press(self, *keys):
         """One at a time, each once the last has been drawn."""
         for key in keys:
-            before = self._tmux("capture-pane", "-pe")
+            before = self._look()
             self._tmux("send", key)
-            wait_until(lambda before=before: self._tmux("capture-pane", "-pe") != before)
+            wait_until(lambda before=before: self._look() != before)
+
+    def insist(self, action, until):
+        """A program drops input that comes as it redraws, so do it again, as a person would."""
+        for _ in range(10):
+            action()
+            with suppress(TimeoutError):
+                return wait_until(lambda: until(self.text()), timeout=5)
+        raise TimeoutError("The screen never showed the effect.")
+
+    def send(self, key):
+        self._tmux("send", key)
+
+    def _look(self):
+        """The screen with its colours, less the line whose dot blinks during a tool call."""
+        return [
+            line for line in self._tmux("capture-pane", "-pe").split("\n") if "Calling" not in line
+        ]
+
+    def accept(self, dialog):
+        """Claude Code can drop an Enter that comes just after a dialog opens, so repeat it."""
+
+        def is_closed():
+            self._tmux("send", "Enter")
+            time.sleep(0.5)
+            return dialog not in self.text()
+
+        wait_until(is_closed)
 
     def say(self, text):
         self._tmux("set-buffer", text, ";", "paste-buffer", "-p")
