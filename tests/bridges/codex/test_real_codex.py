@@ -66,8 +66,8 @@ def test_the_person_picks_and_approves_in_its_dialogs_and_plan_mode_caps_workers
         assert (codex.box.project / "deployed").exists()
 
         screen.see("Worked for", times=2)
-        screen.say("/plan")
-        screen.see("Plan mode")
+        screen.insist(lambda: screen.say("/plan"), until=lambda text: "Plan mode" in text)
+        assert "Worker ada ended" not in screen.text()
         start(codex, screen, "bob").touch()
         assert "caps it at read" in codex.result("Start bob")
 

@@ -3,7 +3,6 @@
 import os
 import signal
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -50,29 +49,18 @@ class Terminal:
                 return wait_until(lambda: until(self.text()), timeout=5)
         raise TimeoutError("The screen never showed the effect.")
 
-    def send(self, key):
-        self._tmux("send", key)
-
-    def _look(self):
-        """The screen with its colours, less the line whose dot blinks during a tool call."""
-        return [
-            line for line in self._tmux("capture-pane", "-pe").split("\n") if "Calling" not in line
-        ]
-
     def accept(self, dialog):
-        """Claude Code can drop an Enter that comes just after a dialog opens, so repeat it."""
-
-        def is_closed():
-            self._tmux("send", "Enter")
-            time.sleep(0.5)
-            return dialog not in self.text()
-
-        wait_until(is_closed)
+        self.insist(lambda: self._tmux("send", "Enter"), until=lambda text: dialog not in text)
 
     def say(self, text):
         self._tmux("set-buffer", text, ";", "paste-buffer", "-p")
         self.see(text)
         self.press("Enter")
+
+    def _look(self):
+        """The screen with its colours, less the line whose dot blinks during a tool call."""
+        lines = self._tmux("capture-pane", "-pe").split("\n")
+        return [line for line in lines if "Calling" not in line]
 
     def _tmux(self, *arguments):
         return self._box.run("tmux", "-S", Path(self._folder.name, "tmux"), *arguments).stdout
