@@ -4,6 +4,7 @@ import sys
 from contextlib import asynccontextmanager
 
 from mcp import Client, StdioServerParameters, types
+from mcp.client.stdio import stdio_client
 
 
 class Person:
@@ -52,5 +53,7 @@ async def connect(box, *flags, person=None, name="test", mode="auto", command=No
         command=program, args=arguments, env=box.env | (env or {}), cwd=box.project
     )
     info = types.Implementation(name=name, version="1")
-    async with Client(server, elicitation_callback=person, client_info=info, mode=mode) as client:
+    async with Client(
+        stdio_client(server), elicitation_callback=person, client_info=info, mode=mode
+    ) as client:
         yield Chat(client)
