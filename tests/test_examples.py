@@ -38,8 +38,10 @@ async def test_the_plugin_adds_to_all_four_hooks(box, example_plugin, embedded, 
 
 @both_ways
 def test_the_harness_asks_questions_and_hears_notices(box, embedded):
-    gate = box.tmp / "gate"
-    task = script(wait_for_file(gate), ask_permission(command="make"), say("Built."))
+    gate, last_gate = box.tmp / "gate", box.tmp / "last gate"
+    task = script(
+        wait_for_file(gate), ask_permission(command="make"), wait_for_file(last_gate), say("Built.")
+    )
     with ScriptedModel() as model:
         start = Call("cliworker_start", {"cli": "fake", "prompt": task, "role": "Be terse."})
         model.on("Use fake", start, Say("It runs."))
@@ -64,7 +66,9 @@ def test_the_harness_asks_questions_and_hears_notices(box, embedded):
             type_and_await("large\nmedium\nedit\n", "It runs.")
             gate.touch()
             type_and_await("", "Allow it?")
-            type_and_await("once\n", "It is built.")
+            type_and_await("once\n", "Asked.")
+            last_gate.touch()
+            type_and_await("", "It is built.")
     assert harness.returncode == 0
     assert "Call cliworker_start" in model.requests[0].text
     assert model.requests[-1].text.count("ended run 1") == 1

@@ -37,7 +37,7 @@ _MCP = """
 import anyio, mcp, sys, os
 async def main():
     server = mcp.StdioServerParameters(command=sys.argv[1], args=sys.argv[2:], env=dict(os.environ))
-    async with mcp.Client(server) as client:
+    async with mcp.Client(mcp.stdio_client(server)) as client:
         print("tools:", (await client.list_tools()).tools)
         print(await client.call_tool("cliworker_start", {"cli": "fake", "prompt": "again"}))
 anyio.run(main)

@@ -15,6 +15,7 @@ from cliworker.testing.model import Call, Hang, Say, UsageLimit
 from cliworker.testing.sandbox import wait_until
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
+needs_sandbox = pytest.mark.matrix  # On Linux that takes bubblewrap and socat.
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is Linux's sandbox")
 
 COMMIT = "git add -A && git commit -m 'By the worker'"
@@ -39,6 +40,7 @@ def names(folder):
     return sorted(it.name for it in folder.iterdir())
 
 
+@needs_sandbox
 def test_work_and_a_commit_at_edit_need_no_approval_and_leave_no_droppings(rig):
     (ignores := rig.box.home / ".config" / "git" / "ignore").parent.mkdir(parents=True)
     ignores.write_text("*.private")
@@ -56,6 +58,7 @@ def test_work_and_a_commit_at_edit_need_no_approval_and_leave_no_droppings(rig):
     ]
 
 
+@needs_sandbox
 def test_it_stays_warm_after_a_command(rig):
     def processes_after_a_turn():
         prompt = rig.script(rig.subject.shell("true"), Say("Done."))
@@ -67,6 +70,7 @@ def test_it_stays_warm_after_a_command(rig):
 
 
 @linux_only
+@needs_sandbox
 def test_stop_leaves_no_mount_points(rig):
     before = names(rig.box.project)
     prompt = rig.script(rig.subject.shell("touch began; sleep 600"))
@@ -107,6 +111,7 @@ def test_folders_that_the_users_settings_open_stay_closed(rig, home, settings):
     assert not (rig.outside / "wide").exists()
 
 
+@needs_sandbox
 def test_network_and_writable_open_the_sandbox(rig):
     rig.model.route("/package", {"name": "left-pad"})
     fetch = f"import urllib.request as r; r.urlopen('{rig.model.url}/package')"

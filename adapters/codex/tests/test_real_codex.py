@@ -211,7 +211,11 @@ def test_a_login_wins_over_a_key_and_its_windows_gate_the_run(rig, on_account):
 
 def test_a_usage_limit_gives_the_reset_time(rig, home):
     limit = UsageLimit()
-    result = ended(rig.run(rig.script(limit), env=home()), "blocked", "quota")
+    # Under a name of its own, so that its used-up window gates no other test.
+    rig.box.configure({"cli": {"limited": {"adapter": "codex"}}})
+    result = ended(
+        rig.box.json("run", "limited", rig.script(limit), env=home()), "blocked", "quota"
+    )
     assert result["resets_at"] == limit.resets_at
 
 
