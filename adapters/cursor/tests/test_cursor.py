@@ -93,3 +93,8 @@ def test_a_key_or_an_unknown_status_leaves_the_login_unknown(rig, status, logged
     clis = rig.box.json("doctor", env={"STAND_IN_STATUS": status})["clis"]
     [cursor] = (it for it in clis if it["cli"] == "cursor")
     assert cursor["logged_in"] is logged_in
+
+
+def test_a_plan_limit_is_not_the_answer(rig):
+    limit = Say("\n\nUpgrade your plan to continue", chunks=1)
+    assert ended(rig.run(rig.script(limit)), "blocked", "quota")["reply"] is None

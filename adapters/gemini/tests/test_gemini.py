@@ -1,4 +1,5 @@
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from cliworker.testing import pins
 from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call, Say, Unauthorized
+from cliworker.testing.model import Call, Empty, Say, Unauthorized
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -73,3 +74,8 @@ def test_the_model_is_told_of_read_access_and_has_no_subagents(rig):
     ended(rig.shared(prompt, access="read"), "completed")
     assert "This task is read-only" in rig.request(prompt).text
     assert "invoke_agent" not in rig.request(prompt).tools
+
+
+def test_narration_before_a_tool_is_no_answer(rig):
+    call = replace(rig.subject.write(rig.box.project / "narrated", "x"), say="I will write it.")
+    ended(rig.run(rig.script(call, Empty()), access="edit"), "incomplete", "empty-reply")

@@ -68,3 +68,8 @@ def test_parallel_edits_pass_unasked_and_are_seen_to_end(rig):
 def test_without_our_plugin_only_full_access_starts(rig):
     result = rig.run("Hello.", access="read", env={"HERMES_SAFE_MODE": "1"})
     assert "plugin" in ended(result, "failed", "cli-error")["message"]
+
+
+def test_a_failure_that_comes_with_usage_is_not_the_answer(rig):
+    apology = Say("I apologize, but I encountered repeated errors: it broke", chunks=1)
+    assert ended(rig.run(rig.script(apology)), "failed", "cli-error")["reply"] is None

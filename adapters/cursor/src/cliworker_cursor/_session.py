@@ -35,7 +35,7 @@ class _Call(ToolCall):
 
 class _Updates(Updates):
     tool_type = _Call
-    error_text = re.compile(r"\s*Error: \S")
+    error_text = re.compile(r"\s*(Error: \S|Upgrade your plan to continue\.?\s*$)")
 
 
 class CursorSession(AcpSession):
@@ -57,8 +57,10 @@ class CursorSession(AcpSession):
         return False  # The last model selected becomes the default.
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
-        if self.updates.held:
-            raise classify(self.updates.held.strip().removeprefix("Error: "))
+        if said := (self.updates.held or "").strip():
+            if said.startswith("Upgrade"):
+                raise CliFailure("quota", said)
+            raise classify(said.removeprefix("Error: "))
         return super().outcome(reply, usage)
 
     async def on_request(self, method: str, params: Message) -> Any:

@@ -34,15 +34,19 @@ class _Call(ToolCall):
 
 class _Updates(Updates):
     tool_type = _Call
+    _attempt = 0
 
     def text(self, piece: str, update: Message, report: Reporter) -> None:
+        if (update.get("_meta") or {}).get("reset"):  # The stream broke, and the answer restarts.
+            self._attempt += 1
         if not piece.startswith("[MODE_UPDATE] "):
-            super().text(piece, update, report)
+            super().text(piece, update | {"messageId": str(self._attempt)}, report)
 
 
 class GeminiSession(AcpSession):
     updates_type = _Updates
     shows_every_tool = True
+    drops_answers = True
     forgets_silent_sessions = True
 
     async def spawn(self) -> Process:

@@ -16,12 +16,17 @@ class _Call(ToolCall):
         return super().title.removeprefix("terminal: ")
 
 
+_FAILURES_WITH_USAGE = re.compile(
+    r"Ollama loaded `|I apologize, but I encountered (an error while processing|repeated errors)"
+)
+
+
 class _Updates(Updates):
     tool_type = _Call
     error_text = re.compile(
         r"(Error|HTTP \d{3}|Error code|Billing or credits exhausted): "
         r"|(API call failed|Invalid API response) after \d+ retries"
-        r"|⚠️ No reply: |\(empty\)$"
+        rf"|⚠️ No reply: |\(empty\)$|{_FAILURES_WITH_USAGE.pattern}"
     )
 
 
@@ -29,6 +34,7 @@ class HermesSession(AcpSession):
     updates_type = _Updates
     running_totals = True
     shows_every_tool = True
+    drops_answers = True
 
     def __init__(self, launch: Launch) -> None:
         super().__init__(launch)
@@ -70,11 +76,13 @@ class HermesSession(AcpSession):
         return "default"
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
-        """A failure ends like an answer, but without usage."""
+        """A failure ends like an answer, but mostly without usage."""
         self._close_edits()
         held = self.updates.held
         if reply.get("stopReason") == "end_turn" and not reply.get("usage"):
             raise classify(held or "Hermes ended the turn without an answer from the model.")
+        if held and _FAILURES_WITH_USAGE.match(held):
+            raise classify(held)
         if held and held.startswith(("⚠️", "(empty)")):
             self.launch.report.note(held)
             self.updates.held = None

@@ -24,6 +24,8 @@ class AcpSession(Session):
     updates_type: ClassVar[type[Updates]] = Updates
     shows_every_tool: ClassVar[bool] = False
     """At `read` its model still sees the tools that write, and must be told not to try them."""
+    drops_answers: ClassVar[bool] = False
+    """It ends a turn that broke off after a tool as if all were well, so only an answer counts."""
     forgets_silent_sessions: ClassVar[bool] = False
     """It deletes a session in which the model never spoke, so only then is the id reported."""
     running_totals: ClassVar[bool] = False
@@ -191,6 +193,8 @@ class AcpSession(Session):
         """Judge the turn. Override this for an agent that calls a failure `end_turn`."""
         match reply.get("stopReason"):
             case "end_turn":
+                if self.drops_answers and self.updates.unanswered and not self.updates.any_denied:
+                    raise CliFailure("empty-reply", "It stopped after a tool, without an answer.")
                 return Outcome()
             case "max_tokens" | "max_turn_requests":
                 return Outcome(truncated=True)

@@ -19,6 +19,8 @@ class Updates:
         self.calls: dict[str, ToolCall] = {}
         self.held: str | None = None
         """Such a chunk, kept back while it is the last thing said."""
+        self.unanswered = False
+        """Nothing has been said since the last tool call began."""
 
     def apply(self, update: Message, report: Reporter) -> None:
         match update["sessionUpdate"]:
@@ -27,6 +29,7 @@ class Updates:
             case "agent_thought_chunk":
                 report.thought(text_of(update))
             case "tool_call" | "tool_call_update":
+                self.unanswered |= update["sessionUpdate"] == "tool_call"
                 self.tool(self.merged(update), report)
             case _:
                 report.alive()
@@ -35,6 +38,7 @@ class Updates:
         """Override this for an agent that mixes notices into its answer."""
         if not piece:
             return
+        self.unanswered = False
         if self.held:
             self.release(report)
         if self.error_text and self.error_text.match(piece):
