@@ -1,4 +1,5 @@
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,8 @@ def test_instructions_arrive_in_a_project_that_grok_does_not_trust(rig):
     save(project / "AGENTS.md", "Answer in pentameter.")
     ended(rig.run(prompt, cwd=project), "completed")
     assert "Answer in pentameter." in rig.request(prompt).text
+
+
+def test_a_turn_that_goes_round_in_circles_is_not_completed(rig):
+    again = replace(rig.subject.shell("true"), say="Once more.")
+    ended(rig.run(rig.script(*[again] * 30), access="full"), "incomplete", "truncated")

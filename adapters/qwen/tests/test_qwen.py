@@ -1,3 +1,4 @@
+import json
 import shlex
 import threading
 from pathlib import Path
@@ -100,3 +101,12 @@ def test_steering_that_no_tool_picks_up_is_still_answered(rig):
     release.set()
     result = ended(rig.wait(running["worker"]), "completed")
     assert (result["run"], result["reply"].split()) == (running["run"], ["First.", "Second."])
+
+
+def test_a_prompt_that_a_hook_blocks_is_not_completed(rig, tmp_path):
+    settings = json.loads((rig.box.home / ".qwen/settings.json").read_text())
+    hook = {"type": "command", "command": "echo No. >&2; exit 2"}
+    settings["hooks"] = {"UserPromptSubmit": [{"hooks": [hook]}]}
+    save(tmp_path / "settings.json", settings)
+    result = rig.run(rig.script(Say("Done.")), env={"QWEN_HOME": str(tmp_path)})
+    assert "blocked" in ended(result, "failed", "cli-error")["message"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from cliworker.adapter import Approval, Message, Model, Process, Prompt, Usage
+from cliworker.adapter import Approval, Message, Model, Outcome, Process, Prompt, Usage
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, choice
 from cliworker.model.run import Auth
 from cliworker_grok import _gate
@@ -50,6 +50,13 @@ class GrokSession(AcpSession):
         """The greeting lists them, with their efforts, even when nobody is logged in."""
         default = self._about().get("modelState", {}).get("currentModelId")
         return [_model(entry, default) for entry in self._listed()]
+
+    def outcome(self, reply: Message, usage: Usage) -> Outcome:
+        """It breaks off a turn that goes round in circles, and says so only here."""
+        why = (reply.get("_meta") or {}).get("cancellationCategory")
+        if why in ("action_stationarity", "max_turns_reached"):
+            return Outcome(truncated=True)
+        return super().outcome(reply, usage)
 
     def usage(self, reply: Message) -> Usage:
         meta = reply.get("_meta") or {}

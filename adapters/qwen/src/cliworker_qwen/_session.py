@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from cliworker.adapter import Launch, Message, Process, Prompt, Reporter, Usage
+from cliworker.adapter import CliFailure, Launch, Message, Outcome, Process, Prompt, Reporter, Usage
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, choice
 from cliworker.model.event import StepKind
 from cliworker.model.run import Auth
@@ -25,6 +25,7 @@ class _Call(ToolCall):
 
 class _Updates(Updates):
     tool_type = _Call
+    error_text = re.compile(r"\s*✗ \*\*UserPromptSubmit blocked")
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +63,12 @@ class QwenSession(AcpSession):
 
     def tries_models(self) -> bool:
         return True  # Efforts show only once a model that reasons is selected.
+
+    def outcome(self, reply: Message, usage: Usage) -> Outcome:
+        """A prompt that one of the person's hooks blocked ends like an answer."""
+        if self.updates.held:
+            raise CliFailure("cli-error", self.updates.held)
+        return super().outcome(reply, usage)
 
     def usage(self, reply: Message) -> Usage:
         return super().usage({"usage": self.updates.tokens})

@@ -43,7 +43,7 @@ def _field(id: str, schema: Message) -> Field:
 
 def _options(schema: Message) -> list[Option]:
     schema = schema.get("items", schema)
-    plain = [{"const": value} for value in schema.get("enum", ())]
+    plain = [{"const": value} for value in schema.get("enum") or ()]
     return [
         Option(
             value=str(it["const"]),

@@ -57,7 +57,7 @@ export class Jobs {
     // dsh announces the end of a job unless someone waits for it, and our notice says more.
     ctx.get("jobs")?.wait(handle.id, SETTLE_MS, agent.session.id).catch(warn);
     if (!STATUS[last?.state])
-      return { status: "completed", detail: "no longer followed here; it may still run" };
+      return { status: "failed", detail: "no longer followed here; it may still run" };
     return {
       status: STATUS[last.state],
       result: last.result,
