@@ -283,6 +283,7 @@ def test_open_starts_claude_code_on_the_session_and_holds_the_worker(rig):
         [claude] = wait_until(opened.children)
         try:
             wait_until(lambda: claude.cmdline()[-2:] == ["--resume", result["session"]])
+            claude.suspend()  # With no network, its first-run screen soon exits by itself.
             assert "held" in refused(rig.box.cliworker("followup", result["worker"], "Hi."))
         finally:
             claude.kill()
