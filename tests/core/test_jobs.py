@@ -23,7 +23,7 @@ async def test_a_job_is_listed_and_followed_until_the_person_stops_it(desk):
     await desk.call("jobs.stop", desk.chat(), id=id)
     *_, end = [each async for each in progress]
     assert end["state"] == "stopped"
-    assert "The person stopped it" in end["result"]
+    assert "Stopped by hand" in end["result"]
 
     async with aclosing(desk.host.stream(desk.chat(), "inbox.watch")) as notices:
         notice = await anext(notices)

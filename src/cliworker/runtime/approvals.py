@@ -68,7 +68,7 @@ class Approver:
         self._transcript.count(len(form.model_dump_json()))
         answer = await self._ask_person(form)
         if answer is None:
-            self.deny(f"ask the person: {title}", "nobody", None)
+            self.deny(f"ask a question: {title}", "nobody", None)
         return answer
 
     def deny(

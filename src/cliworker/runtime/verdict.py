@@ -12,7 +12,7 @@ from cliworker.text import one_line
 _MESSAGE_CHARS = 2400
 
 _NEXT_STEP: dict[Reason, str] = {
-    "denied": "Do not take the work as done. The person can add an allow rule, or widen access.",
+    "denied": "Do not take the work as done. An allow rule or wider access must be given by hand.",
     "empty-reply": "Look at its changes, or ask it what happened.",
     "truncated": "Send a follow-up that tells it to go on.",
     "check-failed": "Send a follow-up with the check's output.",
@@ -23,9 +23,9 @@ _NEXT_STEP: dict[Reason, str] = {
     "protocol": "See `cliworker log {worker} --raw`, and `cliworker doctor` for the CLI's version.",
     "session-lost": "A follow-up with --new-session (new_session) goes on without its memory.",
     "cli-missing": "Then send a follow-up.",
-    "needs-login": "The person must run `cliworker login {cli}`; then send a follow-up.",
+    "needs-login": "Sign in by hand with `cliworker login {cli}`; then send a follow-up.",
     "quota": "A follow-up resumes it, now or with --at-reset.",
-    "account-changed": "A follow-up asks the person to confirm; --new-session starts afresh.",
+    "account-changed": "A follow-up asks for confirmation; --new-session starts afresh.",
     "timeout": "A follow-up resumes the session.",
     "stalled": "A follow-up resumes the session.",
     "service-died": "Look at its changes; a follow-up resumes the session.",
@@ -39,7 +39,7 @@ class Stop:
     message: str
 
 
-STOPPED_BY_PERSON = Stop("The person stopped it. An agent must not start it again unless they ask.")
+STOPPED_BY_PERSON = Stop("Stopped by hand. An agent must not start it again unless a person asks.")
 STOPPED_BY_MODEL = Stop("Stopped on request.")
 
 

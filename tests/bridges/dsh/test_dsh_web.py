@@ -99,7 +99,7 @@ def test_cards_the_job_list_and_plan_mode(stage, serve):
         for name in ["1 background job running", "Stop task ada", "Click again to confirm"]:
             window.click(name)
         told = stage.model.wait_for("Worker ada ended run 1: stopped")
-        assert "The person stopped it" in told.text
+        assert "Stopped by hand" in told.text
         assert "job_output." not in last_said(told)
 
         stage.on("Think first", START, cli="fake", prompt=script(say("Read.")), wait=60)
