@@ -74,6 +74,20 @@ def test_the_harness_asks_questions_and_hears_notices(box, embedded):
     assert model.requests[-1].text.count("ended run 1") == 1
 
 
+def test_the_harness_says_so_when_the_service_stops_under_it(box):
+    command = [sys.executable, ROOT / "examples/harness/agent.py", "m1"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with ScriptedModel() as model:
+        model.on("Hello", Say("Hi."))
+        env = {**box.env, "OPENAI_BASE_URL": f"{model.url}/v1", "OPENAI_API_KEY": "dummy"}
+        with subprocess.Popen(command, env=env, cwd=box.project, text=True, **pipes) as harness:
+            print("Hello", file=harness.stdin, flush=True)
+            assert harness.stdout.readline() == "Hi.\n"
+            box.cliworker("service", "stop")
+            [complaint] = harness.stderr.readlines()
+    assert (harness.returncode, "service went away" in complaint) == (1, True)
+
+
 def hooks():
     return [each for each in vars(hookspec).values() if hasattr(each, "cliworker_spec")]
 

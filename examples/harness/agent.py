@@ -15,7 +15,7 @@ from typing import Any
 
 import httpx
 
-from cliworker import AnswerNeeded, Caller, HostApi, Question, open_host
+from cliworker import AnswerNeeded, Caller, HostApi, Question, Refused, open_host
 
 
 class Agent:
@@ -45,19 +45,31 @@ class Agent:
             if typed in done:
                 if (message := typed.result()) is None:
                     return
-                await self.turn(message, *await self.host.pre_step(self.caller, message))
+                await self.hear_person(message)
 
     async def collect_notices(self) -> None:
+        """It raises `Refused` if the service stops."""
         async for notice in self.host.stream(self.caller, "inbox.watch"):
             self.notices.put_nowait(notice)
 
     async def hear_notice(self, notice: dict[str, Any]) -> None:
         """It is no human message, so it skips `pre_step`. A tool may have told its news since."""
-        if await self.host.call(self.caller, "inbox.acknowledge", {"id": notice["id"]}):
-            await self.turn(notice["text"])
+        with self.host.delivering():  # Should we die before `add`, the notice comes again.
+            if not await self.host.call(self.caller, "inbox.acknowledge", {"id": notice["id"]}):
+                return
+            self.add(notice["text"])
+        await self.turn()
 
-    async def turn(self, *texts: str) -> None:
+    async def hear_person(self, message: str) -> None:
+        with self.host.delivering():
+            self.add(message, *await self.host.pre_step(self.caller, message))
+        await self.turn()
+
+    def add(self, *texts: str) -> None:
+        """A harness that saves its conversations would do so here."""
         self.messages.append({"role": "user", "content": "\n\n".join(texts)})
+
+    async def turn(self) -> None:
         while calls := (reply := await self.complete()).get("tool_calls"):
             for call in calls:
                 text = await self.use_tool(**call["function"])
@@ -130,4 +142,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="A minimal agent loop on cliworker.")
     parser.add_argument("model")
     parser.add_argument("--home", help="embed the host, with its config and state in this folder")
-    asyncio.run(main(**vars(parser.parse_args())))
+    try:
+        asyncio.run(main(**vars(parser.parse_args())))
+    except* (Refused, httpx.HTTPError) as failures:
+        sys.exit(f"agent.py: {failures.exceptions[0]}")

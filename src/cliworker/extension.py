@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -134,3 +135,9 @@ class HostApi(Protocol):
         self, caller: Caller, name: str, arguments: Mapping[str, Any] | None = None
     ) -> AsyncGenerator[Any, None]:
         """Follow a gateway stream, until it ends or is closed."""
+
+    def delivering(self) -> AbstractContextManager[None]:
+        """Notices that the block's calls tell of count as heard only if it ends without an error.
+
+        Until then nobody else gets them. If it fails or the process dies, they come again.
+        """

@@ -138,6 +138,12 @@ class Host:
                 async for item in items:
                     yield to_jsonable_python(item)
 
+    @contextmanager
+    def delivering(self) -> Iterator[None]:
+        with self.inbox.lease() as lease:
+            yield
+            lease.has_arrived = True
+
     @cached_property
     def methods(self) -> dict[str, Method]:
         return self._collect("gateway_methods", "name")

@@ -1,6 +1,6 @@
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import aclosing, closing, suppress
 from pathlib import Path
 
 import anyio
@@ -84,6 +84,20 @@ async def test_a_notice_comes_again_until_it_is_acknowledged(desk):
         await watch.aclose()
     await desk.call("inbox.acknowledge", id=notice["id"])
     assert desk.host.inbox.take("test:one") == []
+
+
+async def test_a_notice_on_its_way_goes_to_nobody_else_and_returns_if_it_never_arrives(desk):
+    await desk.tool("start", desk.chat(), cli="fake", prompt="hello")
+    async with aclosing(desk.host.stream(desk.chat(), "inbox.watch")) as watch:
+        notice = await anext(watch)
+        with suppress(BrokenPipeError), desk.host.delivering():
+            await desk.tool("status", desk.chat(), worker="fake-1")
+            assert not await desk.call("inbox.acknowledge", id=notice["id"])
+            raise BrokenPipeError
+        assert await anext(watch) == notice
+        with desk.host.delivering():
+            assert await desk.call("inbox.acknowledge", id=notice["id"])
+    assert desk.host.store.notices.pending("test:one") == []
 
 
 async def test_a_cancelled_wait_leaves_the_worker_and_its_notice(desk, gate):

@@ -8,8 +8,11 @@
 
 const UNREACHABLE = 4;
 const RETRY_MS = 3_000;
+/** @type {{ answers?: string[], directory?: string }} */
+const NO_OPTIONS = {};
 
-const failure = ({ code, message, data }) => Object.assign(new Error(message), { code, data });
+const failure = ({ code, message, data = null }) =>
+  Object.assign(new Error(message), { code, data });
 const lost = () => failure({ code: UNREACHABLE, message: "The connection was lost." });
 
 export class Gateway {
@@ -158,9 +161,9 @@ function contextFor(root, gateway, { harness, chat }, cleanups) {
     harness,
     inConversation: Boolean(chat),
     locale: document.documentElement.lang || navigator.language,
-    call: (name, args, { answers, directory } = {}) =>
+    call: (name, args, { answers, directory } = NO_OPTIONS) =>
       gateway.request("call", { name, arguments: args }, { chat, answers, directory }),
-    stream(name, args, onItem, { directory } = {}) {
+    stream(name, args, onItem, { directory } = NO_OPTIONS) {
       const stream = gateway.stream({ name, arguments: args }, onItem, { chat, directory });
       cleanups.add(stream.close);
       stream.done.catch(() => null).finally(() => cleanups.delete(stream.close));

@@ -3,14 +3,15 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
-from cliworker.service.client import ENDPOINT, UNREACHABLE, Call, Client, ServiceError
+from cliworker.service.client import ENDPOINT, UNREACHABLE, Call, Client, Receipts, ServiceError
 
 Notice = dict[str, Any]
-Acknowledge = Callable[[], bool]
-"""Takes the notice out of the inbox. False if the conversation has meanwhile heard it."""
+Receiver = Mapping[str, Any]
+"""The caller that stands for a conversation."""
 
 _SETTLE_SECONDS = 1
 
@@ -72,13 +73,14 @@ class StandingCall:
         return False
 
 
-def watch_inbox(
-    client: Client, caller: Mapping[str, Any], deliver: Callable[[Notice, Acknowledge], None]
-) -> StandingCall:
-    """If `deliver` raises `OSError`, the watch ends, and what is left rides on the next step."""
+def watch_inbox(client: Client, caller: Receiver, offer: Callable[[Notice], None]) -> StandingCall:
+    """If `offer` raises `OSError`, the watch ends, and what is left rides on the next step."""
+    return StandingCall(client, "stream", {"caller": caller, "name": "inbox.watch"}, offer)
 
-    def on_notice(notice: Notice) -> None:
-        done = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}
-        deliver(notice, lambda: client.request("call", done))
 
-    return StandingCall(client, "stream", {"caller": caller, "name": "inbox.watch"}, on_notice)
+@contextmanager
+def claim(client: Client, caller: Receiver, notice: Notice) -> Iterator[bool]:
+    """Whether it is still news. If so the block delivers it, and only its end acknowledges it."""
+    params = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}
+    with Receipts() as receipts:
+        yield client.request("call", params, receipts)

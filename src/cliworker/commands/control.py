@@ -33,7 +33,7 @@ def trust(parser: ArgumentParser) -> None:
 
 
 def _stop(arguments: Namespace) -> None:
-    answer = gateway.call("runs.stop", worker=arguments.worker)
+    answer = gateway.news("runs.stop", worker=arguments.worker)
     if answer["stopped"] and not arguments.json:
         show_verdict(answer["result"])
     else:

@@ -7,6 +7,7 @@ import os
 from cliworker.harnesses import HARNESSES, enclosing_harness
 from cliworker.home import Home
 from cliworker.model.errors import Refused
+from cliworker.service.client import Receipts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 tunnel: Tunnel | None = None
 """With `--host`, the way to the service there."""
+receipts = Receipts()
+"""Given once the command's output is written."""
 
 
 def at_terminal() -> bool:
@@ -38,15 +41,26 @@ def caller() -> dict[str, Any]:
 
 def call(name: str, /, **arguments: Any) -> Any:
     """Call a gateway method, and put any question that it raises to the person."""
-    return (tunnel or Home.find().client()).request_asking("call", _params(name, arguments), _ask)
+    return _call(name, arguments, None)
+
+
+def news(name: str, /, **arguments: Any) -> Any:
+    """As `call`, for a result that the command prints and that may stand in for a notice."""
+    return _call(name, arguments, receipts)
 
 
 def stream(name: str, /, **arguments: Any) -> Iterator[Any]:
     if tunnel:
         yield from tunnel.stream(_params(name, arguments))
         return
-    with Home.find().client().open("stream", _params(name, arguments)) as opened:
+    opened = Home.find().client().open("stream", _params(name, arguments), receipt=True)
+    with receipts.holding(opened):
         yield from opened.items()
+
+
+def _call(name: str, arguments: dict[str, Any], owed: Receipts | None) -> Any:
+    service = tunnel or Home.find().client()
+    return service.request_asking("call", _params(name, arguments), _ask, owed)
 
 
 def _params(name: str, arguments: dict[str, Any]) -> dict[str, Any]:

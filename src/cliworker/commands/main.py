@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from importlib import import_module
 
 from cliworker import __version__
-from cliworker.commands import elsewhere, output
+from cliworker.commands import elsewhere, gateway, output
 from cliworker.commands.parsers import describe
 from cliworker.commands.registry import COMMANDS
 from cliworker.model.errors import Refused
@@ -22,8 +22,9 @@ INTERRUPTED_EXIT = 130
 def main() -> None:
     output.use_utf8()
     try:
-        code = _execute(*elsewhere.take_host(sys.argv[1:]))
-        sys.stdout.flush()
+        with gateway.receipts:
+            code = _execute(*elsewhere.take_host(sys.argv[1:]))
+            sys.stdout.flush()
     except KeyboardInterrupt:
         code = INTERRUPTED_EXIT
     except BrokenPipeError:

@@ -81,10 +81,10 @@ def _attend(worker: str, number: int, extra: dict[str, str], *, as_json: bool) -
             from cliworker.commands.live import follow
 
             follow(worker, run=number)
-        result = gateway.call("runs.status", worker=worker, run=number, wait=True)
+        result = gateway.news("runs.status", worker=worker, run=number, wait=True)
     except KeyboardInterrupt:
         gateway.call("runs.stop", worker=worker)
-        result = gateway.call("runs.status", worker=worker, run=number, wait=True)
+        result = gateway.news("runs.status", worker=worker, run=number, wait=True)
         if is_live:  # The reply so far is on the screen, but the verdict is not.
             return report(result | {"reply": None}, as_json=False, verdict_to=sys.stderr)
     if is_live:

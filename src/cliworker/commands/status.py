@@ -35,7 +35,7 @@ def _status(arguments: Namespace) -> int:
 
 def _show_one(arguments: Namespace) -> int:
     wanted = {"worker": arguments.worker, "run": arguments.run, "wait": arguments.wait}
-    result = gateway.call("runs.status", **wanted)
+    result = gateway.news("runs.status", **wanted)
     code = report(result, as_json=arguments.json)
     if not arguments.json:
         _show_quotas(result["cli"])
@@ -44,7 +44,7 @@ def _show_one(arguments: Namespace) -> int:
 
 
 def _show_all(arguments: Namespace) -> int:
-    results = gateway.call("runs.list", everywhere=arguments.all, wait=arguments.wait)
+    results = gateway.news("runs.list", everywhere=arguments.all, wait=arguments.wait)
     if arguments.json:
         print_json(results)
         return 0

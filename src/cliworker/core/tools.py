@@ -63,7 +63,7 @@ async def _reply(host: Host, caller: Caller, run: Run, seconds: float, opening: 
 async def _status(host: Host, caller: Caller, arguments: dict[str, Any]) -> str:
     seconds, number = arguments.get("wait", 0), arguments.get("run")
     if caller.answers:
-        await anyio.sleep(0.02)  # The worker that was just answered leaves `waiting` first.
+        await host.runtime.answers_taken_up()
     if "worker" not in arguments:
         return await _overview(host, caller, seconds)
     worker = find_worker(host, caller, arguments["worker"]).id

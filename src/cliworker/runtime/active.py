@@ -57,6 +57,13 @@ class ActiveRun:
         self._open_questions: set[str] = set()
         run.unsent = self._work.redact(order.prompt)
 
+    @property
+    def is_resuming(self) -> bool:
+        """Its questions are settled, and it is about to leave `waiting`."""
+        if self.run.state != "waiting" or (self._claim.wants_slot and not self._claim.has_slot):
+            return False
+        return not any(each.id in self._open_questions for each in self._parts.questions.open())
+
     def snapshot(self) -> Run:
         """The run as it stands. An end is shown only once it is on disk."""
         run = self.run
@@ -224,13 +231,13 @@ class ActiveRun:
 
     def _announce_waiting(self) -> None:
         if self._open_questions and self.run.state == "waiting":
-            self._parts.inbox.delivered(self.run.conversation, self.run.job)
+            self._parts.inbox.withdraw(self.run.conversation, self.run.job)
             self._parts.inbox.post(waiting_notice(self.run))
 
     async def _end_waiting(self) -> None:
         if self._open_questions or self.run.state != "waiting":
             return
-        self._parts.inbox.delivered(self.run.conversation, self.run.job)
+        self._parts.inbox.withdraw(self.run.conversation, self.run.job)
         await self._parts.scheduler.regain_slot(self._claim)
         if self.run.state == "waiting" and not self._open_questions:
             self._work.clock.resume()

@@ -62,6 +62,10 @@ class WorkerRuntime:
         """Its next run waits for a usage limit to reset."""
         return worker in self._queues and self._queues[worker][0].held_until is not None
 
+    async def answers_taken_up(self) -> None:
+        """Until each run that was just answered has left `waiting`, or has to wait for a slot."""
+        await self.until(lambda: not any(queue[0].is_resuming for queue in self._queues.values()))
+
     def add(self, worker: Worker, history: Iterable[Event] = ()) -> Worker:
         """Store a new worker that has no run yet."""
         store = self._parts.store

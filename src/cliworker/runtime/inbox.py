@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Collection, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 
 from cliworker.model.notice import Notice
@@ -13,13 +14,27 @@ from cliworker.store.api import Store, StoreError
 _AT_ONCE = 8
 
 
+class Lease:
+    """The notices that one answer tells of, while it is on its way to the conversation."""
+
+    def __init__(self) -> None:
+        self.conversations: dict[int, str] = {}
+        """By the notice's id."""
+        self.has_arrived = False
+
+
+_LEASE: ContextVar[Lease | None] = ContextVar("lease", default=None)
+
+
 class Inbox:
     def __init__(self, store: Store, signals: Signals, writer: Writer, tasks: Tasks) -> None:
         self._notices = store.notices
         self._signals = signals
         self._writer = writer
         self._tasks = tasks
-        self._handed_out: set[int] = set()
+        self._watches: dict[int, object] = {}
+        """Which watch each notice was handed to."""
+        self._leases: set[Lease] = set()
         self._heard: set[int] = set()
         """Acknowledged while the store could not be written."""
         self._expected: list[tuple[str, Collection[int]]] = []
@@ -29,46 +44,66 @@ class Inbox:
         self._signals.fire(notice.conversation)
         return notice
 
-    def acknowledge(self, id: int) -> bool:
-        """It never fails for the store's sake: by now the conversation may have the news."""
-        if id in self._heard:
-            return False
+    def withdraw(self, conversation: str, job: str) -> None:
+        for id in self._of_job(conversation, job):
+            self._delete(id)
+
+    @contextmanager
+    def lease(self) -> Iterator[Lease]:
+        """What the block delivers is only set aside. Unless it has arrived, it comes again."""
+        lease = Lease()
+        self._leases.add(lease)
+        token = _LEASE.set(lease)
         try:
-            return self._notices.delete(id)
-        except StoreError:
-            self._heard.add(id)
-            self._tasks.start_soon(self._writer.insist, partial(self._notices.delete, id))
-            return True
+            yield lease
+        finally:
+            _LEASE.reset(token)
+            self._leases.remove(lease)
+            for id, conversation in lease.conversations.items():
+                self._watches.pop(id, None)
+                if lease.has_arrived:
+                    self._delete(id)
+                self._signals.fire(conversation, lease)
+
+    async def leases_ended(self) -> None:
+        while lease := next((each for each in self._leases if each.conversations), None):
+            await self._signals.next(lease).wait()
+
+    def acknowledge(self, id: int) -> bool:
+        """False if the conversation has heard it, or is about to."""
+        conversation = self._notices.conversation_of(id)
+        if conversation is None or not self._is_news(id):
+            return False
+        self._deliver(id, conversation)
+        return True
 
     def delivered(self, conversation: str, job: str) -> None:
-        """A call has told the conversation what a notice would have."""
-        with suppress(StoreError):  # Hearing it twice is better than a call that fails.
-            for id in self._notices.of_job(conversation, job):
-                self.acknowledge(id)
+        """A call tells the conversation what a notice would have."""
+        for id in self._of_job(conversation, job):
+            self._deliver(id, conversation)
 
     def pending(self, conversation: str) -> list[Notice]:
-        return [each for each in self._notices.pending(conversation) if each.id not in self._heard]
+        return [each for each in self._notices.pending(conversation) if self._is_news(each.id)]
 
     def take(self, conversation: str, *, held_too: bool = False) -> list[Notice]:
         """A few notices to deliver now. `held_too` is for the call that was expecting them."""
         notices = self._deliverable(conversation, held_too)[:_AT_ONCE]
         for notice in notices:
-            self.acknowledge(notice.id)
+            self._deliver(notice.id, conversation)
         return notices
 
     async def watch(self, conversation: str) -> AsyncGenerator[Notice, None]:
         """A notice that is not acknowledged before the watch ends goes to the next reader."""
-        mine: set[int] = set()
+        me = object()
         try:
             while True:
                 wakeup = self._signals.next(conversation)
                 while notices := self._deliverable(conversation):
-                    mine.add(notices[0].id)
-                    self._handed_out.add(notices[0].id)
+                    self._watches[notices[0].id] = me
                     yield notices[0]
                 await wakeup.wait()
         finally:
-            self._handed_out -= mine
+            self._watches = {id: watch for id, watch in self._watches.items() if watch is not me}
             self._signals.fire(conversation)
 
     @contextmanager
@@ -87,5 +122,31 @@ class Inbox:
         return [
             notice
             for notice in self.pending(conversation)
-            if notice.id not in self._handed_out and notice.worker not in held
+            if notice.id not in self._watches and notice.worker not in held
         ]
+
+    def _is_news(self, id: int) -> bool:
+        return id not in self._heard and not any(id in each.conversations for each in self._leases)
+
+    def _of_job(self, conversation: str, job: str) -> list[int]:
+        with suppress(StoreError):  # Hearing it twice is better than a call that fails.
+            return self._notices.of_job(conversation, job)
+        return []
+
+    def _deliver(self, id: int, conversation: str) -> None:
+        lease = _LEASE.get()
+        # A task that a call began inherits that call's lease, and may outlast it.
+        if lease is not None and lease in self._leases:
+            lease.conversations[id] = conversation
+        else:
+            self._delete(id)
+
+    def _delete(self, id: int) -> None:
+        """It never fails for the store's sake: by now the conversation may have the news."""
+        if id in self._heard:
+            return
+        try:
+            self._notices.delete(id)
+        except StoreError:
+            self._heard.add(id)
+            self._tasks.start_soon(self._writer.insist, partial(self._notices.delete, id))

@@ -5,6 +5,7 @@ copied into a harness that has another environment.
 
 The protocol is JSON-RPC, one message a line. A connection carries a `hello` and one request; a
 stream answers with `item` notifications before its result. Closing the connection cancels the call.
+A client that promises a receipt in its `hello` sends one when it has passed the result on.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ import os
 import socket
 import sys
 import time
+from contextlib import contextmanager
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +24,13 @@ if TYPE_CHECKING:
 
 ENDPOINT = "endpoint.json"
 WORKER_MARKER = "CLIWORKER_WORKER"
+RECEIPT = "receipt"
 REFUSED, ANSWER_NEEDED, CONFLICT, UNREACHABLE, BUSY = 1, 2, 3, 4, 5
 
 _START_SECONDS = 60
 _HELLO_SECONDS = 30
+# A receipt may find the connection closed, in a program that has chosen to die of SIGPIPE.
+_NO_SIGNAL = getattr(socket, "MSG_NOSIGNAL", 0)
 # The service serves every caller, so it inherits nothing that belongs to one of them.
 _SERVICE_VARIABLES = (
     *("PATH", "HOME", "USER", "LOGNAME", "TMPDIR", "TZ", "PYTHONPATH", "PYTHONUSERBASE"),
@@ -51,7 +56,7 @@ class Call:
     def send(self, method: str, params: Mapping[str, Any]) -> None:
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         try:
-            self._socket.sendall(json.dumps(message).encode() + b"\n")
+            self._socket.sendall(json.dumps(message).encode() + b"\n", _NO_SIGNAL)
         except OSError:
             return  # Reading gives the reason, if the service gave one.
 
@@ -100,6 +105,49 @@ class Call:
         return json.loads(line)
 
 
+class Receipts:
+    """Answers on their way to a conversation. Until `give`, the notices in them are only set aside.
+
+    The service holds those for as long as the connection lasts, so they come again if we are
+    killed. As a context manager, it gives the receipts unless the block fails.
+    """
+
+    def __init__(self) -> None:
+        self._calls: list[Call] = []
+        self._arrived: bool | None = None
+
+    @contextmanager
+    def holding(self, call: Call) -> Iterator[Call]:
+        """The block reads the answer of a call that was opened with `receipt`."""
+        try:
+            yield call
+        except BaseException:
+            call.__exit__()
+            raise
+        self._calls.append(call)
+        if self._arrived is not None:
+            self._settle(self._arrived)
+
+    def give(self) -> None:
+        self._settle(True)
+
+    def withhold(self) -> None:
+        self._settle(False)
+
+    def __enter__(self) -> Receipts:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        self._settle(error is None)
+
+    def _settle(self, arrived: bool) -> None:
+        self._arrived = arrived
+        while self._calls:
+            with self._calls.pop() as call:
+                if arrived:
+                    call.send(RECEIPT, {})
+
+
 class Client:
     def __init__(self, state: str, start: list[str], version: str) -> None:
         self.state = state
@@ -107,8 +155,11 @@ class Client:
         """The command that starts the service."""
         self.version = version
 
-    def request(self, method: str, params: Mapping[str, Any]) -> Any:
-        with self.open(method, params) as call:
+    def request(
+        self, method: str, params: Mapping[str, Any], receipts: Receipts | None = None
+    ) -> Any:
+        call = self.open(method, params, receipt=receipts is not None)
+        with receipts.holding(call) if receipts else call:
             return call.finish()
 
     def request_asking(
@@ -116,12 +167,13 @@ class Client:
         method: str,
         params: Mapping[str, Any],
         ask: Callable[[dict[str, Any]], dict[str, str] | None],
+        receipts: Receipts | None = None,
     ) -> Any:
         """Put each question that the call raises to `ask` (None cancels), and repeat the call."""
         caller = {**params["caller"], "answers": []}
         while True:
             try:
-                return self.request(method, {**params, "caller": caller})
+                return self.request(method, {**params, "caller": caller}, receipts)
             except ServiceError as error:
                 if error.code != ANSWER_NEEDED:
                     raise
@@ -132,10 +184,10 @@ class Client:
             )
             caller["answers"].append(question["id"])
 
-    def open(self, method: str, params: Mapping[str, Any]) -> Call:
+    def open(self, method: str, params: Mapping[str, Any], *, receipt: bool = False) -> Call:
         """Send a request, starting the service if need be."""
         deadline = time.monotonic() + _START_SECONDS
-        while (call := self.connect()) is None:
+        while (call := self.connect(receipt=receipt)) is None:
             if time.monotonic() > deadline:
                 log = os.path.join(self.state, "service.log")
                 raise ServiceError(UNREACHABLE, f"The cliworker service does not start. See {log}.")
@@ -143,7 +195,7 @@ class Client:
         call.send(method, params)
         return call
 
-    def connect(self) -> Call | None:
+    def connect(self, *, receipt: bool = False) -> Call | None:
         """A connection that is ready for its request; None if no service runs."""
         try:
             with open(os.path.join(self.state, ENDPOINT), "rb") as file:
@@ -153,8 +205,9 @@ class Client:
             return None
         call = Call(connection)
         began = time.monotonic()
+        greeting = {"token": endpoint["token"], "version": self.version, "receipt": receipt}
         try:
-            call.send("hello", {"token": endpoint["token"], "version": self.version})
+            call.send("hello", greeting)
             hello = call.finish()
         except ServiceError as error:
             call.__exit__()

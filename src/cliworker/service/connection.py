@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from typing import Any
 
 import anyio
@@ -18,6 +18,7 @@ from cliworker.model.caller import Caller
 from cliworker.model.errors import WORKERS_DO_NOT_DELEGATE, Refused
 from cliworker.model.question import AnswerNeeded
 from cliworker.process.peer import identify, inside_worker
+from cliworker.runtime.inbox import Lease
 from cliworker.runtime.verdict import Stop
 from cliworker.service import client
 from cliworker.service.endpoint import Endpoint
@@ -40,7 +41,7 @@ class Connection:
         self._host = host
         self._endpoint = endpoint
         self._lifetime = lifetime
-        self._in_worker = False
+        self._in_worker = self._gives_receipt = False
         self._id: object = None
 
     async def serve(self) -> None:
@@ -60,6 +61,7 @@ class Connection:
             token = str(hello.get("token")).encode(errors="replace")
             may_be_ours = peer.same_user or peer.pid is None  # Windows does not tell.
             if may_be_ours and secrets.compare_digest(token, self._endpoint.token.encode()):
+                self._gives_receipt = hello.get("receipt") is True
                 retiring = self._lifetime.retires_for(str(hello.get("version")))
                 await self._reply({"proof": self._endpoint.proof, "retiring": retiring})
                 return not retiring
@@ -72,24 +74,33 @@ class Connection:
         except Refused as refusal:
             await self._fail(client.REFUSED, str(refusal))
             return
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self._cancel_on_close, tasks.cancel_scope)
-            with suppress(*_GONE):
-                await self._answer(method, params)
-            tasks.cancel_scope.cancel()
+        with self._host.inbox.lease() if self._gives_receipt else nullcontext(Lease()) as lease:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._await_last_word, tasks.cancel_scope, lease)
+                with suppress(*_GONE):
+                    if await self._answer(method, params, lease) and lease.conversations:
+                        return  # The task group waits for the receipt.
+                tasks.cancel_scope.cancel()
 
-    async def _cancel_on_close(self, scope: anyio.CancelScope) -> None:
-        with suppress(anyio.EndOfStream, *_GONE):
-            await self._stream.receive(1)
+    async def _await_last_word(self, scope: anyio.CancelScope, lease: Lease) -> None:
+        """A receipt, or the connection's end. Either ends the call."""
+        with suppress(Refused, *_GONE):
+            method, _ = await self._receive(_HELLO_BYTES)
+            lease.has_arrived |= method == client.RECEIPT
         scope.cancel()
 
-    async def _answer(self, method: str, params: dict[str, Any]) -> None:
+    async def _answer(self, method: str, params: dict[str, Any], lease: Lease) -> bool:
+        """Whether it was a result."""
         try:
             await self._reply(await self._dispatch(method, params))
         except (Refused, AnswerNeeded) as error:
+            lease.has_arrived = isinstance(error, AnswerNeeded)  # The question is the news.
             await self._fail(**describe_error(error))
         except (TypeError, ValueError) as error:  # Unknown parameters, or a result that is no JSON.
             await self._fail(client.REFUSED, f"{method} failed: {error}")
+        else:
+            return True
+        return False
 
     async def _dispatch(self, method: str, params: dict[str, Any]) -> object:
         if method == "hold":
@@ -132,7 +143,7 @@ class Connection:
             names = ", ".join(sorted({run.worker for run in runtime.active()})) or "a held worker"
             raise Refused(f"Still active: {names}. Wait, or have a person stop it with --force.")
         with anyio.CancelScope(shield=True):
-            await runtime.close(lambda run: Stop("The person stopped the service."))
+            await runtime.close(lambda run: Stop("The service was stopped by hand."))
             self._lifetime.over.set()
         return self._status()
 

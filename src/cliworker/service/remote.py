@@ -3,6 +3,8 @@
 import math
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, closing, contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 import anyio
@@ -14,10 +16,11 @@ from cliworker.model.caller import Caller
 from cliworker.model.errors import Busy, Conflict, Refused, Unreachable
 from cliworker.model.question import AnswerNeeded, Question
 from cliworker.service import client
-from cliworker.service.client import Call, Client, ServiceError
+from cliworker.service.client import Call, Client, Receipts, ServiceError
 
 T = TypeVar("T")
 _END = object()
+_RECEIPTS: ContextVar[Receipts | None] = ContextVar("receipts", default=None)
 
 
 class RemoteHost:
@@ -58,11 +61,27 @@ class RemoteHost:
     ) -> AsyncGenerator[Any, None]:
         with (
             as_our_errors(),
-            closing(await self._open("stream", caller, name=name, arguments=arguments)) as call,
+            closing(
+                await self._open("stream", caller, {"name": name, "arguments": arguments})
+            ) as call,
         ):
             items = call.items()
             while (item := await self._in_thread(next, items, _END)) is not _END:
                 yield item
+
+    @contextmanager
+    def delivering(self) -> Iterator[None]:
+        with Receipts() as receipts, self.owing(receipts):
+            yield
+
+    @contextmanager
+    def owing(self, receipts: Receipts) -> Iterator[None]:
+        """The block's calls leave their receipts for the caller to give."""
+        token = _RECEIPTS.set(receipts)
+        try:
+            yield
+        finally:
+            _RECEIPTS.reset(token)
 
     async def hold(self) -> Call:
         """The service stays up until this call is closed."""
@@ -70,12 +89,18 @@ class RemoteHost:
             return await self._in_thread(self._client.open, "hold", {})
 
     async def _request(self, method: str, caller: Caller, **params: Any) -> Any:
-        with as_our_errors(), closing(await self._open(method, caller, **params)) as call:
-            return await self._in_thread(call.finish)
+        """With a receipt in any case, since a cancellation may drop an answer that has come."""
+        with as_our_errors(), Receipts() as at_once:
+            call = await self._open(method, caller, params, receipt=True)
+            with (_RECEIPTS.get() or at_once).holding(call):
+                return await self._in_thread(call.finish)
 
-    async def _open(self, method: str, caller: Caller, **params: Any) -> Call:
+    async def _open(
+        self, method: str, caller: Caller, params: Mapping[str, Any], *, receipt: bool = False
+    ) -> Call:
         context = {**caller.model_dump(), "directory": str(caller.directory.absolute())}
-        return await self._in_thread(self._client.open, method, {"caller": context, **params})
+        opening = partial(self._client.open, receipt=receipt)
+        return await self._in_thread(opening, method, {"caller": context, **params})
 
     async def _in_thread(self, function: Callable[..., T], *arguments: object) -> T:
         return await to_thread.run_sync(

@@ -21,6 +21,7 @@ from cliworker.service.lifetime import Lifetime
 from cliworker.service.logs import log_to
 
 _LAST_WORDS_SECONDS = 0.05
+_RECEIPT_SECONDS = 5
 _ACCEPT_PAUSE_SECONDS = 0.2
 
 
@@ -55,6 +56,8 @@ async def _serve(home: Home, endpoint: Endpoint, on_ready: Callable[[], None]) -
         await lifetime.over.wait()
         await host.runtime.close(service_died)
         await anyio.sleep(_LAST_WORDS_SECONDS)  # Clients that wait on a run get its end.
+        with anyio.move_on_after(_RECEIPT_SECONDS):  # Else the next service would tell it again.
+            await host.inbox.leases_ended()
         tasks.cancel_scope.cancel()
 
 

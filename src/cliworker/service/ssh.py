@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from cliworker.service.client import REFUSED, UNREACHABLE, Client, ServiceError
+from cliworker.service.client import REFUSED, UNREACHABLE, Client, Receipts, ServiceError
 from cliworker.text import one_line
 
 GREETING = b"cliworker relay 1\n"
@@ -50,7 +50,10 @@ class Tunnel(Client):
         self._closed = threading.Event()
         self.was_reached = False
 
-    def request(self, method: str, params: Mapping[str, Any]) -> Any:
+    def request(
+        self, method: str, params: Mapping[str, Any], receipts: Receipts | None = None
+    ) -> Any:
+        """It owes no receipt: after a drop, a call that reports a run is repeated."""
         if params["name"] in _SENT_ONCE:
             call = {key: params[key] for key in ("name", "arguments")}
             arguments = {"token": secrets.token_hex(16), **call}

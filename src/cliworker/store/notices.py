@@ -26,8 +26,12 @@ class Notices:
         query = "SELECT id FROM notices WHERE conversation = ? AND job = ?"
         return [id for [id] in self._execute(query, (conversation, job))]
 
-    def delete(self, id: int) -> bool:
-        return self._execute("DELETE FROM notices WHERE id = ?", (id,)).rowcount > 0
+    def conversation_of(self, id: int) -> str | None:
+        query = "SELECT conversation FROM notices WHERE id = ?"
+        return next((conversation for [conversation] in self._execute(query, (id,))), None)
+
+    def delete(self, id: int) -> None:
+        self._execute("DELETE FROM notices WHERE id = ?", (id,))
 
     def delete_for_job(self, conversation: str, job: str) -> None:
         self._execute("DELETE FROM notices WHERE conversation = ? AND job = ?", (conversation, job))

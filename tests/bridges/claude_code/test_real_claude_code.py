@@ -88,3 +88,10 @@ def test_plan_mode_caps_workers_at_read(claude):
         screen.press("Enter")
         assert "caps it at read" in claude.result("Start ada")
     assert claude.box.json("status", "ada")["access"] == "read"
+
+
+def test_with_hooks_disabled_the_mode_is_unknown_and_workers_are_capped(claude):
+    flags = ["--settings", '{"disableAllHooks": true}']
+    reply = claude.use("Start ada", "cliworker_start", flags=flags, cli="fake", prompt="hi")
+    assert "(read access)" in reply
+    assert "`disableAllHooks`" in reply

@@ -1,11 +1,13 @@
 """Codex's own screen."""
 
+import shutil
 import sys
 
 import pytest
 from tests.bridges.plugin.stage import open_stage
 
 from cliworker.testing.agent import ask_permission, say, write
+from cliworker.testing.model import Say
 
 pytestmark = [pytest.mark.matrix, pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")]
 
@@ -76,3 +78,28 @@ def test_a_read_only_sandbox_caps_workers_and_a_policy_of_never_asks_nothing(cod
     with codex.open("--no-daemon", "--sandbox=read-only", "--ask-for-approval=never") as screen:
         start(codex, screen, "ada").touch()
         assert "the CLI's defaults (read access)" in codex.result("Start ada")
+
+
+def test_a_thread_without_a_log_is_capped_unless_exec_began_it(codex):
+    def start(name, *flags):
+        codex.chat = None
+        arguments = {"cli": "fake", "prompt": "hi", "name": name, "wait": 60}
+        return codex.use(f"Start {name}", "cliworker_start", flags=flags, **arguments)
+
+    assert "(edit access)" in start("ada", "--ephemeral", "--sandbox=workspace-write")
+    assert "(read access)" in start("bob", "--ephemeral", "--sandbox=read-only")
+
+    codex.box.configure({"ask": False})
+    with codex.open("--no-daemon") as screen:
+        screen.insist(lambda: screen.say("/plan"), until=lambda text: "Plan mode" in text)
+        screen.say("Think it over")
+        screen.see("Worked for")
+
+        def lose_the_logs(request):
+            shutil.rmtree(codex.box.home / ".codex" / "sessions")
+            return codex.call("cliworker_start", {"cli": "fake", "prompt": "hi", "name": "cy"})
+
+        codex.model.on("Start cy", lose_the_logs, Say("Replied."))
+        screen.say("Start cy")
+        assert "only to its session log" in codex.result("Start cy")
+    assert codex.box.json("status", "cy")["access"] == "read"

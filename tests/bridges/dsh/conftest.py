@@ -31,8 +31,8 @@ def start_dsh(stage):
     """Starts dsh with no window. With `attended`, its `person` answers questions."""
     with ExitStack() as stack:
 
-        def start(*, attended=False, **variables):
-            dsh = Dsh(stage, Person(stage) if attended else None, variables)
+        def start(*, attended=False, patch=(), **variables):
+            dsh = Dsh(stage, Person(stage) if attended else None, patch, variables)
             stack.callback(dsh.close)
             return dsh
 
@@ -40,9 +40,12 @@ def start_dsh(stage):
 
 
 class Dsh:
-    def __init__(self, stage, person, variables):
+    def __init__(self, stage, person, patch, variables):
         self.person, self.session, self._busy = person, "first", False
         patches = [person.patch] if person else []
+        if patch:
+            patches.append(stage.box.tmp / "patch.yml")
+            patches[-1].write_text(json.dumps(patch))
         self._process = subprocess.Popen(
             [pins.python(PINS, "dsh"), HERE / "sdk_driver.py", *patches],
             env={**stage.box.env, **variables},

@@ -9,12 +9,24 @@ from pathlib import Path
 import pytest
 from tests.bridges.parent import ROUTED, delegates_to_real_codex, last_said, summary
 
+from cliworker.testing import plugins
 from cliworker.testing.agent import ask_permission, report, say, script, stall, write
+from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
-from cliworker.testing.sandbox import is_alive
+from cliworker.testing.sandbox import is_alive, wait_until
 
 pytestmark = pytest.mark.matrix
 START = "cliworker_start"
+STRAY_PLUGIN = """
+from cliworker import Job, Tool, ToolReply, hookimpl
+
+async def begin(host, caller, arguments):
+    return ToolReply(text="Begun.", job=Job(id="elsewhere", label="stray"))
+
+@hookimpl
+def register_tools():
+    return [Tool("stray", "Begins work of its own.", {"type": "object"}, begin)]
+"""
 
 
 def test_delegates_to_real_codex(stage, start_dsh):
@@ -83,6 +95,48 @@ def test_read_only_mode_caps_a_worker_at_read(stage, start_dsh):
     dsh = start_dsh(DSH_PERMISSION_MODE="read-only")
     reply = stage.use(dsh, "Go", START, cli="fake", prompt="hi", access="edit", wait=60)
     assert summary(reply)["access"] == "read"
+
+
+def test_a_mode_that_is_not_known_caps_a_worker_and_says_so(stage, start_dsh):
+    row = {"id": "new-mode", "name": str(Path(__file__).with_name("new_mode.mjs"))}
+    dsh = start_dsh(patch=[{"insert": [row]}])
+    reply = stage.use(dsh, "Go", START, cli="fake", prompt="hi", wait=60)
+    assert summary(reply)["access"] == "read"
+    assert "cannot tell this harness's mode" in reply
+
+
+@pytest.mark.parametrize("how", ["kill", "fail"])
+def test_a_notice_that_dsh_was_handed_but_never_logged_comes_again(stage, start_dsh, how):
+    troubles = []
+    stage.model.route("/trouble", lambda _: troubles.append(how) or {})
+    plugin = Path(__file__).with_name("troubles.mjs")
+    row = {"id": "troubles", "name": str(plugin), "config": {"how": how, "url": stage.model.url}}
+    dsh = start_dsh(patch=[{"insert": [row]}])
+    prompt, gate = stage.gated("gate", say("News."))
+    stage.use(dsh, "Start one", START, cli="fake", prompt=prompt, name="ada")
+    dsh.wait_until_idle()
+    gate.touch()
+    wait_until(lambda: troubles)
+    if how == "kill":
+        dsh.close()
+        dsh = start_dsh()
+        dsh.resume()
+    wait_until(lambda: stage.times_heard(dsh, "Worker ada ended"))
+    assert (stage.times_heard(dsh, "Worker ada ended"), troubles) == (1, [how])
+
+
+def test_a_job_that_the_service_does_not_know_is_listed_as_failed(stage, start_dsh):
+    project = stage.box.tmp / "stray"
+    save(project / "src" / "stray.py", STRAY_PLUGIN)
+    points = {"cliworker": {"stray": "stray"}}
+    described = {"name": "stray", "version": "1", "entry-points": points}
+    save(project / "pyproject.toml", {"project": described})
+    dsh = start_dsh(PYTHONPATH=plugins.python_path(project, stage.box.tmp / "metadata"))
+    assert stage.use(dsh, "Begin", "stray") == "Begun."
+    job = stage.use(dsh, "List them", "job_list").split()[0]
+    told = stage.use(dsh, "How did it go?", "job_output", job_id=job, wait=True)
+    assert "failed" in told
+    assert "no longer followed here" in told
 
 
 def test_a_run_outlives_dsh_and_its_end_is_told_once(stage, start_dsh):

@@ -136,6 +136,9 @@ class TerminalUi:
     def wait_for_a_turn_to_end(self):
         self._ends.get(timeout=60)
 
+    def wait_for_its_end(self):
+        return self._process.wait(60)
+
     def look(self):
         self._dialog = self._dialogs.get(timeout=60)
         return self._dialog

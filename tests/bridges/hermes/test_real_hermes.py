@@ -1,5 +1,6 @@
 """Real Hermes as the parent, in an environment of its own that has no cliworker."""
 
+import signal
 import sys
 
 import psutil
@@ -97,6 +98,27 @@ def test_notices_survive_a_crash_of_the_service_and_a_restart_of_hermes(stage, s
     again.request("session.interrupt", session_id=again.window)
     again.wait_until_idle()
     assert stage.box.json("status", "cy")["state"] == "running"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_notice_survives_a_kill_of_hermes_as_it_is_woken(stage, start):
+    stage.box.configure({"ask": False})
+    waking = stage.box.home / ".hermes" / "plugins" / "cliworker" / "hermes.py"
+    whole = waking.read_text()
+    waking.write_text(f"{whole}\ndef wake(*_): os.kill(os.getpid(), signal.SIGKILL)\n")
+    hermes = start("tui")
+    prompt, gate = stage.gated("gate", say("News."))
+    stage.use(hermes, "Start one", START, cli="fake", prompt=prompt, name="ada")
+    hermes.wait_until_idle()
+    gate.touch()
+    assert hermes.wait_for_its_end() == -signal.SIGKILL
+
+    waking.write_text(whole)
+    again = start("tui")
+    again.resume(hermes.session)
+    assert "News." in stage.model.wait_for("Worker ada ended run 1: completed").text
+    again.wait_for_a_turn_to_end()
+    assert stage.times_heard(again, "Worker ada ended") == 1
 
 
 def test_a_subagent_is_not_routed_and_its_worker_is_the_conversations(stage, start):

@@ -1,5 +1,6 @@
 """The SDK's own client, connected to `cliworker mcp`, with a scripted person at it."""
 
+import json
 import sys
 from contextlib import asynccontextmanager
 
@@ -44,6 +45,16 @@ class Chat:
 
     async def tools(self):
         return (await self.client.list_tools()).tools
+
+
+def codex_call(box, *, logged_turn="1", mode="default", **facts):
+    """The `_meta` of a call in turn 1 of Codex's thread `t`, whose session log this writes."""
+    log = box.home / ".codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-t.jsonl"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    started = {"type": "task_started", "turn_id": logged_turn, "collaboration_mode_kind": mode}
+    log.write_text(json.dumps({"payload": started}, separators=(",", ":")) + "\n")
+    facts = {"turn_id": "1", "sandbox_mode": "workspace-write", **facts}
+    return {"threadId": "t", "x-codex-turn-metadata": facts}
 
 
 @asynccontextmanager

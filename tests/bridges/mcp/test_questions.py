@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from tests.bridges.mcp.client import Person, connect
+from mcp import types
+from tests.bridges.mcp.client import Person, codex_call, connect
 
-from cliworker.testing.agent import ask_permission, report, script, write
+from cliworker.testing.agent import ask_permission, report, script, stall, write
 
 pytestmark = pytest.mark.anyio
 both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -78,10 +79,42 @@ async def test_with_nobody_to_ask_defaults_are_used_and_approvals_denied(box, fl
 
 @pytest.mark.parametrize("name", ["claude-code", "codex-mcp-client"])
 async def test_a_headless_harness_is_not_asked_though_it_declares_forms(box, name):
-    headless = {"threadId": "t", "x-codex-turn-metadata": {"turn_trigger": "exec"}}
+    headless = codex_call(box, turn_trigger="exec")
     env = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
     async with connect(box, person=Person(), name=name, env=env) as chat:
         assert '"by":"nobody"' in await chat.start(RISKY, meta=headless)
+
+
+async def test_only_the_newest_abandoned_calls_are_remembered(box):
+    async def start(**repeat):
+        arguments = {"cli": "fake", "prompt": "hi"}
+        return await chat.client.session.call_tool(
+            "cliworker_start", arguments, allow_input_required=True, **repeat
+        )
+
+    async def cancel(paused):
+        responses = dict.fromkeys(paused.input_requests, types.ElicitResult(action="cancel"))
+        return await start(request_state=paused.request_state, input_responses=responses)
+
+    async with connect(box, person=Person()) as chat:
+        oldest, *_, newest = [await start() for _ in range(65)]
+        assert (await cancel(oldest)).input_requests == oldest.input_requests
+        assert "cancelled" in (await cancel(newest)).content[0].text
+
+
+async def test_status_after_an_answer_never_shows_the_question_as_still_open(box):
+    box.configure({"ask": False, "max_running": 1})
+    person = Person()
+    person.replies = [{"decision": "once"}] * 2
+    prompt = script(ask_permission(command="make"), stall())
+    async with connect(box, person=person) as chat:
+        await chat.start(prompt)
+        assert '"state":"running"' in await chat.call("status", worker="fake-1")
+        await chat.call("stop", worker="fake-1")
+
+        await chat.start(prompt)
+        await chat.start(script(stall()), access="read", wait=0)
+        assert "Waits for a free slot" in await chat.call("status", worker="fake-2")
 
 
 async def test_read_only_caps_workers_at_read(box):

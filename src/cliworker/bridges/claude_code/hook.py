@@ -10,7 +10,7 @@ from cliworker.bridges.plugin.notes import Notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cliworker.bridges.plugin.hook import Event, Handler
+    from cliworker.bridges.plugin.hook import Add, Event, Handler
     from cliworker.home import Home
 
 
@@ -19,18 +19,19 @@ def call_notes(home: Home) -> Notes:
     return Notes(home, "claude-calls")
 
 
-def _session_start(home: Home, event: Event) -> None:
+def _session_start(home: Home, event: Event, add: Add) -> None:
     ring(home, event["session_id"])
 
 
-def _prompt(home: Home, event: Event) -> str | None:
+def _prompt(home: Home, event: Event, add: Add) -> None:
     try:
-        return instructions(home, "claude", event)
+        with instructions(home, "claude", event) as text:
+            add(text)
     finally:
         ring(home, event["session_id"])
 
 
-def _before_tool(home: Home, event: Event) -> None:
+def _before_tool(home: Home, event: Event, add: Add) -> None:
     note = {key: event.get(key) for key in ("session_id", "cwd", "permission_mode", "agent_id")}
     note["attended"] = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
     call_notes(home).put(event["tool_use_id"], note)

@@ -7,11 +7,12 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
 from cliworker.bridges.claude_code.doorbell import Doorbell
-from cliworker.bridges.standing import Acknowledge, Notice, watch_inbox
+from cliworker.bridges.standing import Notice, Receiver, claim, watch_inbox
 from cliworker.home import Home
 
 # Claude Code cuts a line at 500 characters and an event at 3,000. It joins lines that come close
@@ -37,17 +38,19 @@ def _follow_conversations(home: Home, bell: Doorbell) -> None:
     chat = os.environ.get("CLAUDE_CODE_SESSION_ID") or bell.wait()
     while True:
         caller = {"directory": os.getcwd(), "harness": "claude", "chat": chat}
-        watch = watch_inbox(home.client(), caller, _announce)
+        watch = watch_inbox(home.client(), caller, partial(_announce, home, caller))
         while (chat := bell.wait()) == caller["chat"]:
             watch.renew()
         watch.close()
 
 
-def _announce(notice: Notice, acknowledge: Acknowledge) -> None:
-    if acknowledge():
+def _announce(home: Home, caller: Receiver, notice: Notice) -> None:
+    with claim(home.client(), caller, notice) as is_news:
+        if not is_news:
+            return
         sys.stdout.buffer.write(as_event(notice["text"]).encode())
         sys.stdout.flush()
-        time.sleep(_PAUSE_SECONDS)
+    time.sleep(_PAUSE_SECONDS)
 
 
 def as_event(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
 from zlib import crc32
 
 from cliworker.bridges.plugin.hook import instructions
@@ -9,7 +10,9 @@ from cliworker.bridges.plugin.notes import Notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cliworker.bridges.plugin.hook import Event, Handler
+    from collections.abc import Iterator
+
+    from cliworker.bridges.plugin.hook import Add, Event, Handler
     from cliworker.home import Home
 
 
@@ -30,20 +33,36 @@ class Details:
         """A whole notice, which could not be queued."""
         self.notes.put(chat, [*(self.notes.get(chat) or ()), text])
 
-    def claim(self, chat: str, prompt: str) -> list[str | None]:
-        return [self.notes.pop(_key(chat, prompt)), *(self.notes.pop(chat) or ())]
+    @contextmanager
+    def claim(self, chat: str, prompt: str) -> Iterator[list[str]]:
+        """They are kept until the block has delivered them."""
+        key, unqueued = _key(chat, prompt), self.notes.get(chat) or []
+        yield [self.notes.get(key) or "", *unqueued]
+        self.notes.pop(key)
+        for late in (self.notes.pop(chat) or [])[len(unqueued) :]:
+            self.leave_for_next_prompt(chat, late)
+
+
+def unlogged_sessions(home: Home) -> Notes:
+    """The sessions for which Codex says that it keeps no log."""
+    return Notes(home, "codex-unlogged")
 
 
 def _key(chat: str, message: str) -> str:
     return f"{chat}-{crc32(message.encode(errors='replace')):x}"
 
 
-def _prompt(home: Home, event: Event) -> str | None:
+def _prompt(home: Home, event: Event, add: Add) -> None:
     if event.get("agent_id"):
-        return None
-    routing = instructions(home, "codex", event)
-    details = Details(home).claim(event["session_id"], event["prompt"])
-    return "\n".join(filter(None, [routing, *details]))
+        return
+    chat = event["session_id"]
+    if event.get("transcript_path", "") is None:
+        unlogged_sessions(home).put(chat, True)
+    with (
+        instructions(home, "codex", event) as routing,
+        Details(home).claim(chat, event["prompt"]) as details,
+    ):
+        add("\n".join(filter(None, [routing, *details])))
 
 
 HANDLERS: dict[str, Handler] = {"UserPromptSubmit": _prompt}

@@ -1,10 +1,8 @@
-"""What Codex tells only its session log: a turn's directory, plan mode and approval policy.
-
-The log's format is Codex's own, so whatever is not found keeps its default.
-"""
+"""What Codex tells only its session log: a turn's directory, plan mode and approval policy."""
 
 import json
 import mmap
+from contextlib import suppress
 from dataclasses import dataclass
 from glob import escape
 from pathlib import Path
@@ -13,8 +11,10 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Turn:
+    id: str | None = None
     directory: str | None = None
-    planning: bool = False
+    planning: bool | None = None
+    """None if the log does not say."""
     shows_forms: bool = True
     """Under some approval policies Codex declines every form itself."""
 
@@ -24,25 +24,28 @@ class Rollouts:
         self._sessions = codex_home / "sessions"
         self._paths: dict[str, Path] = {}
 
-    def latest_turn(self, thread: str) -> Turn:
-        try:
-            with (
-                self._find(thread).open("rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as log,
-            ):
-                started, context = _last(log, "task_started"), _last(log, "turn_context")
-        except (OSError, ValueError, KeyError):
-            return Turn()
-        return Turn(
-            directory=context.get("cwd"),
-            planning=started.get("collaboration_mode_kind") == "plan",
-            shows_forms=_shows_forms(context.get("approval_policy")),
-        )
+    def latest_turn(self, thread: str, id: str | None = None) -> Turn:
+        """With `id`, no other turn will do: a log that has fallen behind may have another mode."""
+        for look_anew in (False, True):  # A thread can move on to another file.
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                if look_anew:
+                    logs = self._sessions.glob(f"*/*/*/rollout-*{escape(thread)}*.jsonl")
+                    self._paths[thread] = max(logs)
+                turn = _read(self._paths[thread])
+                if id in (None, turn.id):
+                    return turn
+        return Turn()
 
-    def _find(self, thread: str) -> Path:
-        if thread not in self._paths:
-            self._paths[thread] = max(self._sessions.glob(f"*/*/*/rollout-*{escape(thread)}*"))
-        return self._paths[thread]
+
+def _read(path: Path) -> Turn:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as log:
+        started, context = _last(log, "task_started"), _last(log, "turn_context")
+    return Turn(
+        id=started.get("turn_id"),
+        directory=context.get("cwd"),
+        planning={"plan": True, "default": False}.get(started.get("collaboration_mode_kind", "")),
+        shows_forms=_shows_forms(context.get("approval_policy")),
+    )
 
 
 def _last(log: mmap.mmap, kind: str) -> dict[str, Any]:

@@ -1,17 +1,16 @@
 """Waking Codex with `codex queue`. The queue is on disk: a closed thread hears when it resumes."""
 
 import os
-import subprocess
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from cliworker.bridges.codex import program
+from cliworker.bridges.codex import courier, program
 from cliworker.bridges.codex.hook import Details
 from cliworker.bridges.plugin.notes import Notes
-from cliworker.bridges.standing import Acknowledge, Notice, StandingCall, watch_inbox
+from cliworker.bridges.standing import StandingCall, watch_inbox
 from cliworker.home import Home
 
 _INHERITED = 16
@@ -20,10 +19,9 @@ _INHERITED = 16
 class Waker:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._details = Details(home)
         self._awaited = Notes(home, "codex-threads")
         self._watches: dict[str, StandingCall] = {}
-        self._details.notes.recent()
+        Details(home).notes.recent()
         # A resumed thread tells us nothing until its first prompt, so earlier watches carry over.
         ours = str(program.codex_home())
         earlier = [chat for chat in self._awaited.recent() if self._awaited.get(chat) == ours]
@@ -40,31 +38,8 @@ class Waker:
 
     def _open(self, chat: str) -> None:
         caller = {"directory": self._home.state, "harness": "codex", "chat": chat}
-        self._watches[chat] = watch_inbox(self._home.client(), caller, partial(self._wake, chat))
-
-    def _wake(self, chat: str, notice: Notice, acknowledge: Acknowledge) -> None:
-        """Acknowledged first: were we ended between the two, the next server would queue it too."""
-        headline, text = notice["headline"], notice["text"]
-        self._details.keep(chat, headline, text)
-        if acknowledge() and not _queue(chat, headline):
-            self._details.leave_for_next_prompt(chat, text)
-
-
-def _queue(chat: str, message: str) -> bool:
-    """In a session of its own and with no pipe to us, so that it finishes even if we do not."""
-    try:
-        done = subprocess.run(
-            [_our_codex(), "queue", f"--thread={chat}", f"--message={message}"],
-            cwd=program.codex_home(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            timeout=program.TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+        wake = partial(courier.send, self._home, _our_codex(), caller)
+        self._watches[chat] = watch_inbox(self._home.client(), caller, wake)
 
 
 def _our_codex() -> str:

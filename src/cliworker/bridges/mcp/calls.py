@@ -23,6 +23,11 @@ Result = types.CallToolResult | types.InputRequiredResult
 _ROUNDS = 9
 """Clients give up on a call after ten round trips, and a busy worker may ask more often."""
 _ASK_AGAIN = "The person has answered, and there is another question. Repeat this call."
+_IN_DOUBT = (
+    "Tell the person: cliworker cannot tell this harness's mode, so it acts as in read-only mode."
+)
+_MOST_PAUSED = 64
+"""A client need not say that it has given up on a call. One that is forgotten only asks again."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,8 @@ class Calls:
     def _pause(self, paused: _Paused, form: Form) -> types.InputRequiredResult:
         state = secrets.token_hex(16)
         self._paused[state] = paused
+        if len(self._paused) > _MOST_PAUSED:
+            del self._paused[next(iter(self._paused))]
         requests: types.InputRequests = {paused.question.id: types.ElicitRequest(params=form)}
         return types.InputRequiredResult(input_requests=requests, request_state=state)
 
@@ -90,7 +97,8 @@ class Calls:
             notices = await self._host.call(origin.caller, "inbox.take") if wanted else []
         except Refused:
             notices = []  # They keep, and the reply must not be lost over them.
-        texts = [reply.text, *(notice["text"] for notice in notices)]
+        doubts = [f"{_IN_DOUBT} {origin.doubt}"] if origin.doubt else []
+        texts = [reply.text, *doubts, *(notice["text"] for notice in notices)]
         return _result(texts, is_error=reply.is_error)
 
 

@@ -17,6 +17,8 @@ class Origin:
     """False for a subagent, which must not use up the news that its parent waits for."""
     clips_messages: bool = False
     """Its dialog shows only the start of a form's message."""
+    doubt: str | None = None
+    """Why the harness's mode is unknown and so taken as read-only, and what to do about it."""
 
 
 class Parent:

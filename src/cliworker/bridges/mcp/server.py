@@ -13,12 +13,14 @@ from cliworker import __version__
 from cliworker.bridges.claude_code.parent import ClaudeCode
 from cliworker.bridges.codex.parent import Codex
 from cliworker.bridges.mcp.calls import Calls, Context, Result
+from cliworker.bridges.mcp.output import Output
 from cliworker.bridges.mcp.parent import Parent
 from cliworker.bridges.standing import StandingCall
 from cliworker.extension import ToolInfo
 from cliworker.home import Home
 from cliworker.model.caller import Caller
 from cliworker.model.errors import Refused
+from cliworker.service.client import Receipts
 from cliworker.service.remote import RemoteHost
 
 _PARENTS: dict[str, type[Parent]] = {"claude-code": ClaudeCode, "codex-mcp-client": Codex}
@@ -35,6 +37,7 @@ class Bridge:
         self._hold = hold
         self._host = RemoteHost(home.client())
         self._calls = Calls(self._host)
+        self._output = Output()
         self._parent: Parent | None = None
 
     async def serve(self) -> None:
@@ -46,7 +49,7 @@ class Bridge:
             on_call_tool=self._call_tool,
         )
         gc.freeze()  # What was imported lasts as long as we do, and need never be scanned.
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(stdout=anyio.wrap_file(self._output)) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     async def _list_tools(
@@ -59,10 +62,17 @@ class Bridge:
         return types.ListToolsResult(tools=[_describe(tool) for tool in tools])
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> Result:
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_beat, context)
-            result = await self._calls.handle(self._meet(context), context, params)
-            tasks.cancel_scope.cancel()
+        receipts = Receipts()
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(_beat, context)
+                with self._host.owing(receipts):
+                    result = await self._calls.handle(self._meet(context), context, params)
+                tasks.cancel_scope.cancel()
+        except BaseException:
+            receipts.withhold()
+            raise
+        self._output.owe(context.request_id, receipts)
         return result
 
     def _meet(self, context: Context) -> Parent:

@@ -10,14 +10,14 @@ from cliworker.model.notice import Notice
 
 
 async def _watch(host: Host, caller: Caller) -> AsyncGenerator[Notice, None]:
-    """Acknowledge each notice once the harness has it. One that is not comes again later."""
+    """A notice that is not acknowledged comes again later."""
     async with aclosing(host.inbox.watch(caller.conversation)) as notices:
         async for notice in notices:
             yield notice
 
 
 async def _acknowledge(host: Host, caller: Caller, id: int) -> bool:
-    """False if it is no longer news: the conversation has heard it some other way."""
+    """False if it is no longer news. With a receipt to come, it only sets the notice aside."""
     return host.inbox.acknowledge(id)
 
 

@@ -2,8 +2,8 @@
 
 window.__ModuleLoader__.load({
   id: "cliworker-dsh-bridge",
-  factory(require) {
-    const React = require("react");
+  factory(load) {
+    const React = load("react");
     const SLOT = "sidebar.right.pane.tab";
     const RETRY_MS = 5_000;
     const VARIABLES = {

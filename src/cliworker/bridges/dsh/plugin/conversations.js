@@ -7,6 +7,16 @@ import { Notices } from "./notices.js";
 import { Questions } from "./questions.js";
 import { ANSWER_NEEDED } from "./service.js";
 
+const SANDBOX_IS_READ_ONLY = {
+  "read-only": true,
+  "workspace-write": false,
+  "danger-full-access": false,
+};
+const IN_DOUBT =
+  "Tell the person: cliworker cannot tell this harness's mode, so it acts as in read-only mode. " +
+  "This dsh does not tell its mode in a way that cliworker knows. To lift that, upgrade " +
+  "cliworker and run `cliworker install dsh`.";
+
 /** The caller outside any conversation. */
 export function outsider() {
   return { harness: "dsh", directory: process.cwd(), environment: { ...process.env } };
@@ -23,7 +33,11 @@ export class Conversations {
     this.#ctx = ctx;
     this.#service = service;
     ctx.on("agent/created", ({ agent }) => void this.rootedAt(agent));
-    ctx.on("agent/status", ({ agent }) => void this.#open.get(agent)?.notices.wakeIfIdle());
+    ctx.on("agent/status", ({ agent }) => void this.#open.get(agent)?.notices.onStatus());
+    ctx.on("session/event", (session, { type, data }) => {
+      if (type === "user/message")
+        this.#open.get(ctx.agents.get(session.id))?.notices.onLogged(data);
+    });
     ctx.on("agent/disposed", ({ agent }) => this.#close(agent));
     ctx.effect(() => () => [...this.#open.keys()].forEach((agent) => this.#close(agent)));
     for (const agent of ctx.agents.roots()) this.#at(agent);
@@ -60,7 +74,9 @@ class Conversation {
   constructor(ctx, service, agent, onJob) {
     this.#service = service;
     this.#onJob = onJob;
-    Object.assign(this, { ctx, agent, signal: this.#closed.signal });
+    this.ctx = ctx;
+    this.agent = agent;
+    this.signal = this.#closed.signal;
     setMaxListeners(0, this.signal);
     this.questions = new Questions(this);
     this.notices = new Notices(this);
@@ -76,23 +92,25 @@ class Conversation {
         this.ctx.get("workingDirectory")?.get(agent.session) ??
         agent.session.header.cwd ??
         process.cwd(),
-      read_only: [agent, this.agent].some(({ session }) => this.#isReadOnly(session)),
+      read_only: this.#isReadOnly(agent) ?? true,
       can_ask: this.questions.canAsk(),
     };
   }
 
-  preStep(message, signal) {
-    return this.#service.request("pre_step", { caller: this.caller(), message }, { signal });
+  preStep(message, options) {
+    return this.#service.request("pre_step", { caller: this.caller(), message }, options);
   }
 
   async useTool(agent, name, args, signal) {
     const reply = await this.#callAsking(agent, { name, arguments: args }, signal);
-    if (reply.is_error) throw new Error(reply.text);
+    const text =
+      this.#isReadOnly(agent) === undefined ? `${reply.text}\n\n${IN_DOUBT}` : reply.text;
+    if (reply.is_error) throw new Error(text);
     if (reply.job) {
       this.jobs.show(reply.job);
       this.#onJob();
     }
-    return reply.text;
+    return text;
   }
 
   /** Call a gateway method, for the person unless `actor` says otherwise. */
@@ -128,10 +146,13 @@ class Conversation {
     }
   }
 
-  #isReadOnly(session) {
-    const planning = this.ctx.get("sessionProjections")?.stateOf(session, "plan")?.active;
-    return (
-      Boolean(planning) || this.ctx.get("sandboxPolicy")?.resolve({ session }).mode === "read-only"
-    );
+  /** Undefined if dsh does not say. A session has no `plan` state where there is no plan mode. */
+  #isReadOnly(agent) {
+    const projections = this.ctx.get("sessionProjections");
+    const answers = [agent, this.agent].flatMap(({ session }) => [
+      projections && Boolean(projections.stateOf(session, "plan")?.active),
+      SANDBOX_IS_READ_ONLY[this.ctx.get("sandboxPolicy")?.resolve({ session }).mode],
+    ]);
+    return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
   }
 }

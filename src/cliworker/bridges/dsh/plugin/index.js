@@ -2,7 +2,6 @@
 
 import { Conversations, outsider } from "./conversations.js";
 import { serveGateway } from "./gateway.js";
-import { ourMessage } from "./notices.js";
 import { Service } from "./service.js";
 
 export const name = "cliworker";
@@ -23,10 +22,15 @@ export async function apply(ctx, config) {
     const conversation = conversations.rootedAt(agent);
     if (decision.kind !== "enter" || !conversation) return decision;
     const signal = AbortSignal.timeout(PRE_STEP_MS);
-    const instructions = await instructionsFor(conversation, messages, signal).catch(warn);
+    const { notices } = conversation;
+    const receipts = [];
+    const message = personsWords(messages);
+    const instructions =
+      message && (await conversation.preStep(message, { signal, receipts }).catch(warn));
     if (instructions) await offerTools(signal).catch(warn);
-    const added = [...(instructions ?? []), ...(await conversation.notices.claim(signal))];
-    return { ...decision, messages: [...decision.messages, ...added.map(ourMessage)] };
+    const texts = [...(instructions || []), ...(await notices.claim(signal, receipts))];
+    const added = notices.asMessages(texts, receipts);
+    return { ...decision, messages: [...decision.messages, ...added] };
   });
   ctx.inject(["connection"], (web) => serveGateway(web, service, conversations));
   await offerTools(AbortSignal.timeout(BOOT_MS)).catch((error) =>
@@ -52,13 +56,11 @@ async function registerTools(ctx, service, conversations, signal) {
   }
 }
 
-/** Null unless this step carries a person's message. */
-async function instructionsFor(conversation, messages, signal) {
-  const message = messages
+function personsWords(messages) {
+  return messages
     .filter(({ source }) => source.kind === "user")
     .flatMap(({ content }) => content.filter(({ type }) => type === "text").map(({ text }) => text))
     .join("\n");
-  return message ? conversation.preStep(message, signal) : null;
 }
 
 function untilItWorks(action) {

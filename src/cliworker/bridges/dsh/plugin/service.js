@@ -25,7 +25,8 @@ const SERVICE_VARIABLES = [
 export class ServiceError extends Error {
   constructor(code, message, data = null) {
     super(message);
-    Object.assign(this, { code, data });
+    this.code = code;
+    this.data = data;
   }
 }
 
@@ -40,13 +41,24 @@ export class Service {
     this.#endpoint = join(config.state, "endpoint.json");
   }
 
-  /** A `passive` request starts a service that crashed, but not one that was stopped. */
-  async request(method, params, { signal, onItem, passive = false } = {}) {
+  /**
+   * A `passive` request starts a service that crashed, but not one that was stopped.
+   *
+   * Notices that the result tells of count as heard at once, unless there is a list of `receipts`.
+   * It then gets the call, to `giveReceipt` once the result is delivered, or else to `close`.
+   */
+  async request(method, params, options = {}) {
+    const { signal, onItem, passive, receipts } = options;
     const call = await this.#open(signal, passive);
     try {
-      return await call.request(method, params, onItem);
-    } finally {
+      const result = await call.request(method, params, onItem);
+      call.ignoreSignal();
+      if (receipts) receipts.push(call);
+      else call.giveReceipt();
+      return result;
+    } catch (error) {
       call.close();
+      throw error;
     }
   }
 
@@ -90,6 +102,7 @@ export class Service {
       const hello = await call.request("hello", {
         token: endpoint.token,
         version: this.#config.version,
+        receipt: true,
       });
       // The proof shows that it is our service, not a stranger at the address of a dead one.
       if (hello.proof === endpoint.proof && !hello.retiring) return call;
@@ -125,7 +138,7 @@ class Call {
 
   async request(method, params, onItem) {
     this.#signal?.throwIfAborted();
-    this.#socket.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
+    this.#socket.write(asLine(method, params));
     let message;
     while ((message = await this.receive()).method === "item") await onItem(message.params.item);
     if (message.error)
@@ -142,10 +155,22 @@ class Call {
     throw new ServiceError(UNREACHABLE, `The cliworker service went away. ${advice}`);
   }
 
-  close = () => {
+  giveReceipt() {
+    this.#socket.write(asLine("receipt", {}), this.close);
+  }
+
+  ignoreSignal() {
     this.#signal?.removeEventListener("abort", this.close);
+  }
+
+  close = () => {
+    this.ignoreSignal();
     this.#socket.destroy();
   };
+}
+
+function asLine(method, params) {
+  return `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
 }
 
 // node:readline would also split at U+2028, which JSON leaves as it is.

@@ -42,12 +42,13 @@ class Bridge:
             return None
         self._notices.unwatch(session_id)
         message = _text_of(user_message)
-        additions = self._notices.details(session_id, message)
+        routing = []
         if not message.startswith(_NOT_HUMAN):
             caller = self._caller(session_id)
-            additions += self._ask_briefly(
+            routing = self._ask_briefly(
                 "pre_step", _PRE_STEP_SECONDS, caller=caller, message=message
             )
+        additions = [*self._notices.details(session_id, message), *routing]
         return {"context": "\n\n".join(additions)} if any(additions) else None
 
     def await_news(self, session_id: str, **_: object) -> None:
@@ -55,7 +56,7 @@ class Bridge:
             self._notices.watch(session_id)
 
     def forget(self, session_id: str, **_: object) -> None:
-        self._notices.unwatch(session_id)
+        self._notices.forget(session_id)
 
     def adopt(self, parent_session_id: str, child_session_id: str, **_: object) -> None:
         """A subagent's workers belong to the person's conversation, which outlasts it."""

@@ -8,6 +8,7 @@ from cliworker.service.client import (
     WORKER_MARKER,
     Call,
     Client,
+    Receipts,
     ServiceError,
 )
 
@@ -19,5 +20,6 @@ __all__ = [
     "WORKER_MARKER",
     "Call",
     "Client",
+    "Receipts",
     "ServiceError",
 ]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import hermes
-from .client import Client, ServiceError
+from .client import Client, Receipts, ServiceError
 from .service import Line, in_background
 
 
@@ -12,7 +12,8 @@ class Notices:
         self._client = client
         self._harness = harness
         self._watches: dict[str, Line] = {}
-        self._announced: dict[str, list[dict[str, Any]]] = {}
+        self._announced: dict[str, list[tuple[dict[str, Any], Receipts]]] = {}
+        """Each waits, unacknowledged, for the turn that it asked Hermes to start."""
 
     def watch(self, session: str) -> None:
         self.unwatch(session)
@@ -25,30 +26,37 @@ class Notices:
         if line := self._watches.pop(session, None):
             line.close()
 
+    def forget(self, session: str) -> None:
+        self.unwatch(session)
+        for _, receipts in self._announced.pop(session, []):
+            receipts.withhold()
+
     def details(self, session: str, message: str) -> list[str]:
         """The rest of each notice that woke the session, for the turn that `message` begins."""
-        return [
-            notice["text"].removeprefix(notice["headline"]).strip()
-            if notice["headline"] in message
-            else notice["text"]
-            for notice in self._announced.pop(session, [])
-        ]
+        texts = []
+        for notice, receipts in self._announced.pop(session, []):
+            said = notice["headline"] if notice["headline"] in message else ""
+            texts.append(notice["text"].removeprefix(said).strip())
+            receipts.give()
+        return texts
 
     def _wake_once(self, session: str, caller: dict[str, Any], line: Line) -> None:
         """One notice starts a turn, and the others wait for its end."""
         for notice in line.follow(caller, "inbox.watch"):
             if line.closed.is_set() or not self._harness.screen(session):
                 return
-            if self._claim(caller, notice):
-                self._announced.setdefault(session, []).append(notice)
+            if self._claim(caller, notice, receipts := Receipts()):
+                self._announced.setdefault(session, []).append((notice, receipts))
                 # Hermes takes this for typed text: it would expand an `@file:` in a reply.
                 hermes.wake(session, notice["headline"])
                 return
+            receipts.withhold()
 
-    def _claim(self, caller: dict[str, Any], notice: dict[str, Any]) -> bool:
+    def _claim(self, caller: dict[str, Any], notice: dict[str, Any], receipts: Receipts) -> bool:
         """False if it is no longer news. If the service is gone, the notice comes again."""
         params = {"caller": caller, "name": "inbox.acknowledge", "arguments": {"id": notice["id"]}}
+        line = Line(self._client, passive=True)
         try:
-            return bool(Line(self._client, passive=True).request("call", params, lambda: False))
+            return bool(line.request("call", params, lambda: False, receipts))
         except ServiceError:
             return False

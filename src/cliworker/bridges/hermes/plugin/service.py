@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .client import ENDPOINT, UNREACHABLE, Call, Client, ServiceError
+from .client import ENDPOINT, UNREACHABLE, Call, Client, Receipts, ServiceError
 from .hermes import internal
 
 T = TypeVar("T")
@@ -63,19 +63,26 @@ class Line:
         if self._call:
             self._call.close()
 
-    def request(self, method: str, params: Mapping[str, Any], give_up: Callable[[], bool]) -> Any:
+    def request(
+        self,
+        method: str,
+        params: Mapping[str, Any],
+        give_up: Callable[[], bool],
+        receipts: Receipts | None = None,
+    ) -> Any:
         """Hermes interrupts a tool by a flag alone, so `give_up` is looked at now and then."""
 
-        def exchange() -> Any:
-            with self._open(method, params) as call:
+        def exchange(owed: Receipts) -> Any:
+            with owed.holding(self._open(method, params, receipt=True)) as call:
                 return call.finish()
 
-        reply = in_background(exchange)
-        while not wait([reply], _GLANCE_SECONDS).done:
-            if give_up():
-                self.close()
-                raise ServiceError(UNREACHABLE, "The wait for cliworker was cut short.")
-        return reply.result()
+        with Receipts() as at_once:
+            reply = in_background(lambda: exchange(receipts or at_once))
+            while not wait([reply], _GLANCE_SECONDS).done:
+                if give_up():
+                    self.close()
+                    raise ServiceError(UNREACHABLE, "The wait for cliworker was cut short.")
+            return reply.result()
 
     def stream(self, params: Mapping[str, Any]) -> Iterator[Any]:
         with self._open("stream", params) as call:
@@ -92,13 +99,13 @@ class Line:
                     raise
             self.closed.wait(pause := min(pause * 2, _LONGEST_PAUSE_SECONDS))
 
-    def _open(self, method: str, params: Mapping[str, Any]) -> Call:
-        if call := self._client.connect():
+    def _open(self, method: str, params: Mapping[str, Any], *, receipt: bool = False) -> Call:
+        if call := self._client.connect(receipt=receipt):
             call.send(method, params)
         elif self._passive and not os.path.exists(os.path.join(self._client.state, ENDPOINT)):
             raise ServiceError(UNREACHABLE, "The cliworker service was stopped.")
         else:
-            call = self._client.open(method, params)
+            call = self._client.open(method, params, receipt=receipt)
         self._call = call
         if self.closed.is_set():
             call.close()

@@ -15,7 +15,8 @@
       font: "var(--theme-font-sans)",
     },
   };
-  const loaded = import(new URL("pane.js", document.currentScript.src).href).then(
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const loaded = import(new URL("pane.js", script.src).href).then(
     ({ Gateway, showPanel }) => {
       const gateway = new Gateway((route, options) =>
         authedFetch(`/api/plugins/cliworker/${route}`, options),
