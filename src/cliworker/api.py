@@ -42,5 +42,5 @@ async def open_host(home: str | os.PathLike[str] | None = None) -> AsyncIterator
     else:
         from cliworker.service.embedded import embed
 
-        async with embed(Home.at(os.fspath(home))) as host:
+        async with embed(os.fspath(home)) as host:
             yield host

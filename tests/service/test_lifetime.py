@@ -174,3 +174,14 @@ async def test_one_host_has_a_home_at_a_time(box):
     with pytest.raises(Refused, match="Another cliworker"):
         async with open_host(box.cliworker_home):
             pass
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("home", "advice"), [("", "Name a folder"), ("file", "another folder")])
+async def test_a_home_that_is_no_folder_is_refused(tmp_path, monkeypatch, home, advice):
+    monkeypatch.chdir(tmp_path)
+    (file := tmp_path / "file").touch()
+    with pytest.raises(Refused, match=advice):
+        async with open_host(home):
+            pass
+    assert list(tmp_path.iterdir()) == [file]

@@ -11,9 +11,15 @@ from cliworker.service.lock import EMBEDDED, try_lock
 
 
 @asynccontextmanager
-async def embed(home: Home) -> AsyncIterator[Host]:
+async def embed(folder: str) -> AsyncIterator[Host]:
+    if not folder:  # It would mean the current directory, and so a project's own config.toml.
+        raise Refused("The home is empty. Name a folder, or pass None for the user's service.")
+    home = Home.at(folder)
     state = Path(home.state)
-    lock = try_lock(state)
+    try:
+        lock = try_lock(state)
+    except OSError as error:
+        raise Refused(f"Cannot use {folder} as a home: {error}. Choose another folder.") from None
     if lock is None:
         raise Refused(f"Another cliworker is using {state}. Stop it, or choose another home.")
     try:
