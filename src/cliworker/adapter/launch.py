@@ -1,7 +1,7 @@
 """Everything that an adapter needs to start its CLI, and the owner of what it starts."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -75,6 +75,7 @@ class Launch:
         self._scopes: set[anyio.CancelScope] = set()
         self._failure: Exception | None = None
         self._closed = False
+        self._cleanup = ExitStack()
 
     async def spawn(self, *arguments: str, environment: Mapping[str, str] | None = None) -> Process:
         """Start the CLI with these arguments; `environment` replaces that of the settings."""
@@ -124,6 +125,10 @@ class Launch:
         self._tasks.start_soon(run)
         return scope
 
+    def on_close(self, clean_up: Callable[[], object]) -> None:
+        """Call it once the processes have ended. It must be quick, and must not raise."""
+        self._cleanup.callback(clean_up)
+
     def fail(self, error: Exception) -> None:
         """End the turn with this error, wherever it is waiting."""
         self._failure = self._failure or error
@@ -165,6 +170,7 @@ class Launch:
                 for tree in self._started:
                     ending.start_soon(end, tree)
         self._cancel_tasks()
+        self._cleanup.close()
         return survivors
 
     def _cancel_tasks(self) -> None:

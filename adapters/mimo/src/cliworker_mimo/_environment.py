@@ -1,9 +1,10 @@
 """The settings that a worker's MiMo starts with, laid over the user's own."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
-from cliworker.adapter import CliFailure, Message, Settings
+from cliworker.adapter import CliFailure, Message, Settings, files
 from cliworker.adapter.project import project_folders, read_instructions
 
 AGENT = "cliworker"
@@ -20,6 +21,14 @@ _PERMISSIONS = {
     "edit": dict.fromkeys(_WRITING, "ask") | dict.fromkeys(_DELEGATING, "deny") | _TALKING,
 }
 _LOOSENING = ("MIMOCODE_DANGEROUSLY_SKIP_PERMISSIONS", "MIMOCODE_AUTO_APPROVE_DELETE")
+_FOLDERS = {"data": ".local/share", "state": ".local/state"}
+
+
+def folder(variables: Mapping[str, str], kind: str) -> Path:
+    """One of MiMo's own."""
+    if root := variables.get("MIMOCODE_HOME"):
+        return Path(root, kind)
+    return files.folder(variables, f"XDG_{kind.upper()}_HOME", _FOLDERS[kind]) / "mimocode"
 
 
 def environment(settings: Settings) -> dict[str, str]:
@@ -66,5 +75,5 @@ def _inherited(text: str | None) -> Message:
 def _instructions(directory: Path) -> list[str]:
     """MiMo drops them along with the project's configuration."""
     folders = project_folders(directory)
-    files = (folder / name for folder in folders for name in ("AGENTS.md", "CLAUDE.md"))
-    return [str(file) for file in files if read_instructions(file, folders[0])]
+    candidates = (it / name for it in folders for name in ("AGENTS.md", "CLAUDE.md"))
+    return [str(file) for file in candidates if read_instructions(file, folders[0])]

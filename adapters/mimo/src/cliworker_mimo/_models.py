@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from cliworker.adapter import CliFailure, Message, Model, files
+from cliworker_mimo._environment import folder
 from cliworker_mimo._server import Server
 
 _FREE_KEYS = ("anonymous", "public")
@@ -61,7 +61,7 @@ async def read_offer(server: Server, environment: Mapping[str, str]) -> Offer:
 
 def _fallbacks(listing: Message, config: Message, environment: Mapping[str, str]) -> Iterator[str]:
     """As MiMo goes on without a configured model: recent ones, then configured providers first."""
-    state = files.peek(_folder(environment, "state", ".local/state") / "model.json")
+    state = files.peek(folder(environment, "state") / "model.json")
     for it in state.get("recent", ()):
         yield f"{it.get('providerID')}/{it.get('modelID')}"
     for provider in sorted(listing["default"], key=lambda it: it not in config.get("provider", ())):
@@ -69,7 +69,7 @@ def _fallbacks(listing: Message, config: Message, environment: Mapping[str, str]
 
 
 def read_credentials(environment: Mapping[str, str]) -> Message:
-    return files.peek(_folder(environment, "data", ".local/share") / "auth.json")
+    return files.peek(folder(environment, "data") / "auth.json")
 
 
 def account_of(stored: Message) -> str | None:
@@ -84,9 +84,3 @@ def _is_usable(provider: Message, credentials: Message) -> bool:
     has_key = provider.get("key") or options.get("apiKey") or provider["id"] in credentials
     needs_none = not provider.get("env") or options.get("baseURL") or provider["source"] != "config"
     return bool(has_key or needs_none)
-
-
-def _folder(environment: Mapping[str, str], kind: str, default: str) -> Path:
-    if root := environment.get("MIMOCODE_HOME"):
-        return Path(root, kind)
-    return files.folder(environment, f"XDG_{kind.upper()}_HOME", default) / "mimocode"

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import anyio
 
-from cliworker.adapter import CliFailure, Launch, Message, Process, Promise, classify
+from cliworker.adapter import CliFailure, Launch, Message, Process, Promise, classify, locks
 from cliworker.adapter.sse import event_data
+from cliworker_mimo._environment import folder
 
 if TYPE_CHECKING:
     import httpx
@@ -31,6 +32,7 @@ class Server:
         self.gate_loaded = anyio.Event()
 
     async def start(self, environment: Mapping[str, str]) -> None:
+        locks.leave_none_behind(self._launch, folder(environment, "state"))
         password = secrets.token_urlsafe(32)
         login = {"MIMOCODE_SERVER_USERNAME": _USER, "MIMOCODE_SERVER_PASSWORD": password}
         arguments = ("serve", "--hostname", "127.0.0.1", "--port", "0")
