@@ -1,6 +1,7 @@
 """Our settings, as Codex's arguments and thread parameters."""
 
 import json
+import os
 from pathlib import Path
 
 from cliworker.adapter import Message, Settings
@@ -8,6 +9,7 @@ from cliworker.adapter.project import project_folders, quote_instructions, read_
 from cliworker_codex._account import Home
 
 _PROFILE = "cliworker-read"
+_SYSTEM_FOLDER = Path("C:/ProgramData/OpenAI/Codex" if os.name == "nt" else "/etc/codex")
 
 
 def arguments(settings: Settings) -> list[str]:
@@ -122,7 +124,7 @@ def _has_project_config(settings: Settings) -> bool:
 
 def _has_rules(settings: Settings) -> bool:
     project = _config_folders(settings) if settings.trusted else []
-    folders = [Home(settings.environment).folder, *project]
+    folders = [_SYSTEM_FOLDER, Home(settings.environment).folder, *project]
     return any(any(folder.glob("rules/*.rules")) for folder in folders)
 
 
