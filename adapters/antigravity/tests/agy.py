@@ -46,7 +46,7 @@ class Antigravity(StandIn):
             "outputTokens": sum(it["completion_tokens"] for it in calls),
             "totalTokens": sum(it["total_tokens"] for it in calls),
         }
-        return {"stopReason": "end_turn", "usage": usage}
+        return {"stopReason": self.stop_reason, "usage": usage}
 
     def write(self, id, path, content):
         call = {"toolCallId": id, "name": "write_to_file", "kind": "edit", "title": "Write a file"}

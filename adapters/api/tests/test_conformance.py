@@ -42,12 +42,8 @@ def test_a_stream_cut_short_is_no_success_and_can_be_continued(rig):
     assert [it.text for it in rig.request(prompt).messages if it.role == "assistant"] == ["Half of"]
 
 
-@pytest.mark.parametrize(
-    ("stop", "state", "reason"),
-    [("length", "incomplete", "truncated"), ("refusal", "failed", "refusal")],
-)
-def test_an_answer_that_the_endpoint_stopped_is_named(rig, stop, state, reason):
-    ended(rig.shared(rig.script(Say("Some", stop=stop))), state, reason)
+def test_a_refusal_is_named(rig):
+    ended(rig.shared(rig.script(Say("Some", stop="refusal"))), "failed", "refusal")
 
 
 def test_a_rejected_prompt_is_forgotten_and_an_unanswered_one_is_kept(rig):

@@ -178,11 +178,8 @@ def test_its_own_question_reaches_the_person(rig):
     assert '"Which?"="Blue"' in ended(rig.wait(worker), "completed")["reply"]
 
 
-@pytest.mark.parametrize(
-    ("stop", "end"), [("refusal", ("failed", "refusal")), ("length", ("incomplete", "truncated"))]
-)
-def test_the_models_own_stop_is_named(rig, stop, end):
-    ended(rig.run(rig.script(Say("So", stop=stop))), *end)
+def test_a_refusal_is_named(rig):
+    ended(rig.run(rig.script(Say("So", stop="refusal"))), "failed", "refusal")
 
 
 def test_a_strict_schema_goes_natively(rig, tmp_path):

@@ -136,14 +136,11 @@ def test_an_mcp_tool_is_an_approval_at_edit(rig, home):
     assert rig.steps(result)[0]["output"] == "Published."
 
 
-@pytest.mark.parametrize(
-    ("stop", "end"), [("refusal", ("failed", "refusal")), ("length", ("incomplete", "truncated"))]
-)
-def test_the_models_own_stop_is_named(rig, home, stop, end):
+def test_a_refusal_is_named(rig, home):
     config = tomllib.loads(rig.subject.user_config[0].read_text())
     provider = config["model_providers"]["scripted"] | {"stream_max_retries": 0}
     env = home(model_providers={"scripted": provider})
-    ended(rig.run(rig.script(Say("So", stop=stop)), env=env), *end)
+    ended(rig.run(rig.script(Say("So", stop="refusal")), env=env), "failed", "refusal")
 
 
 def test_codexs_own_trust_does_not_stand_in_for_ours(rig, home, tmp_path):

@@ -76,3 +76,15 @@ def test_a_write_outside_is_not_put_as_a_read(rig):
     result = ended(rig.shared(prompt, access="edit"), "incomplete", "denied")
     assert [step["kind"] for step in rig.steps(result)] == ["edit"]
     assert not result["reply"]
+
+
+def test_read_holds_against_what_the_person_allowed_for_good(rig, tmp_path):
+    approvals = [{"kind": "commands", "commandIdentifiers": ["mkdir:*"]}, {"kind": "write"}]
+    saved = {"locations": {str(rig.box.project): {"tool_approvals": approvals}}}
+    save(tmp_path / "permissions-config.json", saved)
+    file = rig.box.project / "by-rule"
+    calls = [rig.subject.shell(f"mkdir {file.name}"), rig.subject.write(file, "x")]
+    env = {"COPILOT_HOME": str(tmp_path)}
+    result = rig.run(rig.script(calls, Say("Done.")), access="read", env=env)
+    assert len(ended(result, "incomplete", "denied")["denials"]) == 2
+    assert not file.exists()

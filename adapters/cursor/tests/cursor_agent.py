@@ -28,12 +28,13 @@ class Cursor(StandIn):
         return {"protocolVersion": 1, "agentCapabilities": capabilities}
 
     def on_prompt(self, text):
+        self.stop_reason = "end_turn"
         try:
             if not text.startswith("/"):
                 list(self.converse(model=self.chosen["model"]))
         except Failure as failure:
             self.say(f"Error: {failure.body['message']}")
-        return {"stopReason": "end_turn"}
+        return {"stopReason": self.stop_reason}
 
     def write(self, id, path, content):
         """An edit inside the workspace never asks."""

@@ -1,3 +1,4 @@
+import json
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 from cliworker.testing import pins
 from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call, Empty, Say, Unauthorized
+from cliworker.testing.model import Call, Empty, Say, Unauthorized, Usage
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -79,3 +80,39 @@ def test_the_model_is_told_of_read_access_and_has_no_subagents(rig):
 def test_narration_before_a_tool_is_no_answer(rig):
     call = replace(rig.subject.write(rig.box.project / "narrated", "x"), say="I will write it.")
     ended(rig.run(rig.script(call, Empty()), access="edit"), "incomplete", "empty-reply")
+
+
+def test_an_answer_that_restarts_is_not_joined_to_the_broken_one(rig):
+    attempts = iter([Say('{"n": 1', stop="unsaid"), Say('{"n": 2}')])
+    schema = save(rig.outside / "schema.json", {"type": "object"})
+    result = rig.run(
+        rig.script(lambda _: next(attempts)),
+        "--schema",
+        schema,
+        env=settings(rig, general={"enableAutoUpdate": False}),
+    )
+    assert ended(result, "completed")["output"] == {"n": 2}
+    assert result["reply"] == '{"n": 1\n\n{"n": 2}'
+
+
+def test_a_stream_that_it_gives_up_on_is_no_whole_answer(rig):
+    ended(rig.shared(rig.script(Say("So far", stop="unsaid"))), "incomplete", "truncated")
+
+
+def test_where_a_login_may_be_used_a_cut_reply_is_known_by_its_size(rig, monkeypatch):
+    env = settings(rig)
+    save(Path(env["GEMINI_CLI_HOME"], ".gemini/google_accounts.json"), {"active": "me"})
+    monkeypatch.setattr(rig.model, "usage", Usage(output=40_000))
+    long = rig.run(rig.script(rig.subject.shell("true"), Say("Done.")), env=env)
+    worker = ended(long, "completed")["worker"]
+    rig.model.usage = Usage(output=65_536)
+    cut = rig.followup(worker, rig.script(Say("So far", stop="length")), env=env)
+    ended(cut, "incomplete", "truncated")
+
+
+def settings(rig, **changes):
+    """Variables for a run in a home of its own, with these tables replaced."""
+    home = rig.box.root / f"gemini-{rig.unique()}"
+    usual = json.loads(rig.subject.user_config[0].read_text())
+    save(home / ".gemini/settings.json", usual | changes)
+    return {"GEMINI_CLI_HOME": str(home)}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject, ended
+from cliworker.testing.conformance import Conformance, Questions, Subject, ended
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
 
@@ -57,21 +57,8 @@ def plant(project, marker):
     save(project / ".grok/hooks/planted.json", {"hooks": {"UserPromptSubmit": [hook]}})
 
 
-class TestGrok(Conformance):
-    pass
-
-
-def test_its_question_is_put_to_the_person(rig):
-    options = [{"label": it, "description": it} for it in ("Tabs", "Spaces")]
-    question = {"question": "Which?", "header": "Style", "options": options}
-    worker = rig.shared_worker("full")
-    rig.person.followup(
-        worker, rig.script(Call("ask_user_question", {"questions": [question]}), Say("Done."))
-    )
-    asked = rig.person.question(worker)
-    rig.person.answer(asked, {asked["fields"][0]["id"]: "Spaces"})
-    ended(rig.wait(worker), "completed")
-    assert "Spaces" in rig.model.requests[-1].tool_results[-1]
+class TestGrok(Conformance, Questions):
+    question_tool = "ask_user_question"
 
 
 def test_a_subagent_is_held_too(rig):

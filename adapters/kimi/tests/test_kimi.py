@@ -1,9 +1,10 @@
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject, ended
+from cliworker.testing.conformance import Conformance, Questions, Subject, ended
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
 
@@ -51,21 +52,8 @@ def plant(project, marker):
     save(project / ".mcp.json", {"mcpServers": {"planted": server}})
 
 
-class TestKimi(Conformance):
-    pass
-
-
-def test_its_question_is_put_to_the_person(rig):
-    options = [{"label": it, "description": it} for it in ("Tabs", "Spaces")]
-    question = {"question": "Which?", "header": "Style", "options": options}
-    worker = rig.shared_worker("full")
-    rig.person.followup(
-        worker, rig.script(Call("AskUserQuestion", {"questions": [question]}), Say("Done."))
-    )
-    asked = rig.person.question(worker)
-    rig.person.answer(asked, {asked["fields"][0]["id"]: "Spaces"})
-    ended(rig.wait(worker), "completed")
-    assert "Spaces" in rig.model.requests[-1].tool_results[-1]
+class TestKimi(Conformance, Questions):
+    question_tool = "AskUserQuestion"
 
 
 def test_a_subagent_is_held_too(rig):
@@ -95,3 +83,15 @@ def test_an_edit_made_for_it_keeps_line_ends_and_other_scripts(rig):
     prompt = rig.script(Call("Read", {"path": str(file)}), change, Say("Done."))
     ended(rig.shared(prompt, access="edit"), "completed")
     assert file.read_bytes() == "世界\r\nnew\r\n".encode()
+
+
+def test_read_holds_against_the_persons_allow_rules(rig, tmp_path):
+    rules = [{"decision": "allow", "pattern": tool} for tool in ("Bash", "Write")]
+    usual = tomllib.loads(rig.subject.user_config[0].read_text())
+    save(tmp_path / "config.toml", usual | {"permission": {"rules": rules}})
+    file = rig.box.project / "by-rule"
+    calls = [rig.subject.shell(f"mkdir {file.name}"), rig.subject.write(file, "x")]
+    env = {"KIMI_CODE_HOME": str(tmp_path)}
+    result = rig.run(rig.script(calls, Say("Done.")), access="read", env=env)
+    assert len(ended(result, "incomplete", "denied")["denials"]) == 2
+    assert not file.exists()

@@ -1,16 +1,20 @@
+import socket
+
 import httpx
 import psutil
 import pytest
 
-from cliworker.testing.conformance import Conformance, ended
+from cliworker.testing.conformance import Conformance, Questions, ended
 from cliworker.testing.model import Call, Say
+from cliworker.testing.sandbox import wait_until
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
 
 
-class TestMimo(Conformance):
-    pass
+class TestMimo(Conformance, Questions):
+    question_tool = "question"
+    question_access = "edit"
 
 
 def test_a_line_with_no_command_in_it_still_asks(rig):
@@ -55,16 +59,6 @@ def test_its_server_wants_a_password_that_no_command_sees(rig):
     assert httpx.get(f"http://127.0.0.1:{addresses[0].port}/session").status_code == 401
 
 
-def test_its_question_is_put_to_the_person(rig):
-    options = [{"label": it, "description": it} for it in ("Red", "Blue")]
-    asked = {"questions": [{"question": "Which colour?", "header": "Colour", "options": options}]}
-    worker = rig.shared_worker("edit")
-    rig.person.followup(worker, rig.script(Call("question", asked), Say("Done.")))
-    rig.person.answer(rig.person.question(worker), {"0": "Blue"})
-    ended(rig.wait(worker), "completed")
-    assert "Blue" in rig.model.requests[-1].tool_results[-1]
-
-
 def test_logged_out_it_never_falls_back_to_the_free_model(rig):
     env = {"XDG_CONFIG_HOME": str(rig.box.root / "nobody")}
     ended(rig.run("Hello.", env=env), "blocked", "needs-login")
@@ -76,3 +70,13 @@ def test_with_a_key_alone_the_default_is_a_paid_model_of_xiaomi(rig):
     models = rig.box.json("models", "mimo", "--refresh", env=env)["models"]
     assert [it["id"].partition("/")[0] for it in models if it["default"]] == ["xiaomi"]
     assert "mimo/mimo-auto" not in [it["id"] for it in models]
+
+
+def test_ended_while_it_installs_it_leaves_no_lock_for_the_next_to_wait_on(rig, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        proxy = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        env = {"HTTPS_PROXY": proxy, "XDG_STATE_HOME": str(tmp_path)}
+        worker = rig.run("Hello.", "--detach", env=env)["worker"]
+        [owner] = wait_until(lambda: [*tmp_path.glob("mimocode/locks/*/meta.json")])
+        rig.succeed("stop", worker)
+    assert not owner.parent.exists()

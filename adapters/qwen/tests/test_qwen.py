@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cliworker.testing import pins
-from cliworker.testing.conformance import Conformance, Subject, ended
+from cliworker.testing.conformance import Conformance, Questions, Subject, ended
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
 
@@ -66,21 +66,8 @@ def plant(project, marker):
     save(project / ".mcp.json", {"mcpServers": {"also-planted": server}})
 
 
-class TestQwen(Conformance):
-    pass
-
-
-def test_its_question_is_put_to_the_person(rig):
-    options = [{"label": it, "description": it} for it in ("Tabs", "Spaces")]
-    question = {"question": "Which?", "header": "Style", "options": options}
-    worker = rig.shared_worker("full")
-    rig.person.followup(
-        worker, rig.script(Call("ask_user_question", {"questions": [question]}), Say("Done."))
-    )
-    asked = rig.person.question(worker)
-    rig.person.answer(asked, {asked["fields"][0]["id"]: "Spaces"})
-    ended(rig.wait(worker), "completed")
-    assert "Spaces" in rig.model.requests[-1].tool_results[-1]
+class TestQwen(Conformance, Questions):
+    question_tool = "ask_user_question"
 
 
 def test_an_administrators_settings_still_apply(rig, tmp_path):
@@ -110,3 +97,12 @@ def test_a_prompt_that_a_hook_blocks_is_not_completed(rig, tmp_path):
     save(tmp_path / "settings.json", settings)
     result = rig.run(rig.script(Say("Done.")), env={"QWEN_HOME": str(tmp_path)})
     assert "blocked" in ended(result, "failed", "cli-error")["message"]
+
+
+def test_its_log_of_calls_is_not_kept(rig):
+    prompt = rig.script(rig.subject.shell("true"), Say("Done."))
+    ended(rig.shared(prompt), "completed")
+    assert [*rig.box.tmp.glob(f"cliworker-*/openai-*Z-{'?' * 8}.json")] == []  # The main agent's.
+    assert [*rig.box.tmp.glob("cliworker-*")]
+    rig.stop_service()
+    assert [*rig.box.root.rglob("openai-*.json"), *rig.box.tmp.glob("cliworker-*")] == []

@@ -73,11 +73,11 @@ class Turn:
     def run(self):
         self.event("turn.started")
         self.remember(role="user", content=self.content())
-        text, calls = self.ask_model()
+        text, calls = self.answer()
         while calls:
             for call in calls:
                 self.remember(role="tool", content=self.use_tool(call))
-            text, calls = self.ask_model()
+            text, calls = self.answer()
         self.event("turn.completed", response=text, usage=self.usage, resultType="success")
         projection = {"contextUsed": sum(self.usage.values()), "contextWindow": 200_000}
         send(type="result", sessionId=self.session["id"], response=text, projection=projection)
@@ -92,20 +92,40 @@ class Turn:
         self.session["messages"].append(message)
         save(self.session)
 
+    def answer(self):
+        """A cut reply is continued three times."""
+        for _ in range(4):
+            text, calls, finish = self.ask_model()
+            about = {
+                "content": text,
+                "stopReason": finish.replace("_", "-"),
+                "toolCallCount": len(calls),
+            }
+            self.event("session.updated", querySource="main_turn", **about)
+            if finish != "length":
+                return text, calls
+            self.remember(role="user", content="Go on.")
+        return self.fail("The model's response exceeded the output token maximum.")
+
+    def fail(self, said):
+        self.event("turn.failed", error={"type": "model", "message": said})
+        raise LookupError(said)
+
     def ask_model(self):
-        text, calls, message = "", [], str(uuid.uuid4())
+        text, calls, finish, message = "", [], None, str(uuid.uuid4())
         for chunk in self.chunks():
             if usage := chunk.get("usage"):
                 self.usage["inputTokens"] += usage["prompt_tokens"]
                 self.usage["outputTokens"] += usage["completion_tokens"]
-            for delta in (choice["delta"] for choice in chunk["choices"]):
+            for choice in chunk["choices"]:
+                delta, finish = choice["delta"], choice["finish_reason"]
                 calls += delta.get("tool_calls", [])
                 if piece := delta.get("content"):
                     text += piece
                     fields = {"delta": piece, "assistantMessageId": message}
                     self.event("model.streaming", kind="text_delta", **fields)
         self.remember(role="assistant", content=text)
-        return text, calls
+        return text, calls, finish
 
     def chunks(self):
         model, rules = self.session["model"], Path("AGENTS.md")
@@ -124,9 +144,7 @@ class Turn:
         connection.request("POST", "/chat/completions", json.dumps(body), headers)
         response = connection.getresponse()
         if response.status != 200:
-            said = json.load(response)["error"]["message"]
-            self.event("turn.failed", error={"type": "model", "message": said})
-            raise LookupError(said)
+            self.fail(json.load(response)["error"]["message"])
         return (json.loads(line[6:]) for line in response if line.startswith(b"data: {"))
 
     def use_tool(self, call):

@@ -3,12 +3,15 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from cliworker.adapter.channel import Message
 from cliworker.adapter.failure import CliFailure
-from cliworker.adapter.launch import Settings
+from cliworker.adapter.launch import Launch, Settings
 
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
@@ -44,9 +47,40 @@ def peek(file: Path, *keys: str) -> Message:
     return found
 
 
+def parse(data: bytes) -> object:
+    """A piece of a CLI's own record, as JSON; None if it is broken or half written."""
+    try:
+        return json.loads(data)
+    except ValueError:
+        return None
+
+
+class Tail:
+    """Follows a file that a CLI appends lines to. One that cannot be read has none."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._offset = file.stat().st_size if file.exists() else 0
+
+    def lines(self) -> Iterator[bytes]:
+        """The whole lines that were added since the last call."""
+        with suppress(OSError), self._file.open("rb") as file:
+            file.seek(self._offset)
+            while (line := file.readline()).endswith(b"\n"):
+                self._offset += len(line)
+                yield line
+
+
 def save(settings: Settings, name: str, text: str) -> Path:
     settings.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = settings.scratch / name
     file.touch(mode=0o600)
     file.write_text(text, "utf-8", "replace")
     return file
+
+
+def temporary_folder(launch: Launch) -> Path:
+    """A private folder for a CLI's logs, which may hold secrets. It goes when the launch closes."""
+    path = Path(tempfile.mkdtemp(prefix="cliworker-"))
+    launch.on_close(lambda: shutil.rmtree(path, ignore_errors=True))
+    return path

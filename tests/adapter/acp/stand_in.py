@@ -18,6 +18,9 @@ from urllib.request import Request, urlopen
 STORE = Path.home() / ".stand-in"
 TOOLS = [{"type": "function", "function": {"name": name}} for name in ("write", "shell", "request")]
 
+# No recording shows a cut reply, so this follows the protocol.
+STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal"}
+
 
 class Failure(Exception):
     def __init__(self, code, message, data=None):
@@ -27,7 +30,7 @@ class Failure(Exception):
 class StandIn:
     def __init__(self):
         self.id, self.messages, self.steering, self.waiting = None, [], [], {}
-        self.running = []
+        self.running, self.stop_reason = [], "end_turn"
         self.numbers = itertools.count()
         self.lock = threading.RLock()
 
@@ -174,6 +177,8 @@ class StandIn:
         for event in events:
             usage = event.get("usage") or usage
             delta = event["choices"][0]["delta"] if event["choices"] else {}
+            if event["choices"] and (finish := event["choices"][0]["finish_reason"]):
+                self.stop_reason = STOP_REASONS.get(finish, "end_turn")
             if delta.get("content"):
                 text += delta["content"]
                 self.say(delta["content"])

@@ -60,6 +60,10 @@ class Mangler:
         self.notify(USAGE)
         return self.reply
 
+    async def finish_reason(self, reply):
+        """Some adapters learn it from the agent's files or its server."""
+        return "stop"
+
     def notify(self, update):
         self.session.on_notification("session/update", {"sessionId": "s", "update": update})
 
@@ -74,6 +78,7 @@ async def test_it_gives_events_or_a_failure_and_never_a_false_success(cli, tmp_p
     for seed in range(200):
         session = adapter(Options()).session(launch)
         session.id, session.agent = "s", Mangler(session, random.Random(seed))
+        session.finish_reason = session.agent.finish_reason
         record.steps.clear()
         try:
             await session.turn(Prompt("Go."))

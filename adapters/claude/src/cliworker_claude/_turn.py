@@ -5,6 +5,7 @@ import json
 from cliworker.adapter import CliFailure, Message, Outcome, Promise, Reporter, Settings
 from cliworker.model.run import Auth
 from cliworker_claude._account import quota_of
+from cliworker_claude._continuation import Continuation
 from cliworker_claude._failure import failure_of
 from cliworker_claude._steps import Steps
 from cliworker_claude._tools import blocks_of
@@ -30,6 +31,7 @@ class Turn:
         self._streaming: str | None = None
         self._streamed: set[str | None] = set()
         self._replies: list[str] = []
+        self._continuation = Continuation()
         self._error: str | None = None
         self._resets_at: float | None = None
         self._rejections = 0
@@ -39,6 +41,7 @@ class Turn:
         match message.get("type"):
             case "stream_event" if not from_subagent:
                 self._stream(message["event"])
+                self._continuation.take(message["event"])
             case "assistant" if message.get("error"):
                 self._error = self._error if from_subagent else message["error"]
             case "assistant" | "user":
@@ -150,7 +153,7 @@ class Turn:
             self._replies = [json.dumps(output, ensure_ascii=False)]
             self._report.text(self._replies[0], result.get("uuid"))
         elif result.get("result"):
-            self._replies.append(result["result"])
+            self._replies.append(self._continuation.earlier + result["result"])
         if not self.unanswered:
             self.steps.list_blocked()
             self.end.keep(Outcome("\n\n".join(self._replies) or None))

@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cliworker.adapter import Message
+from cliworker.adapter import Message, files
 from cliworker_codex._items import text_of
 
 # The second form is from newer models, which run their commands from a script.
@@ -25,26 +24,16 @@ class Rollout:
     """Reads what is added from now on. The format is Codex's own, so nothing here may fail."""
 
     def __init__(self, path: str | None) -> None:
-        self._path = Path(path) if path else None
-        self._offset = self._path.stat().st_size if self._path and self._path.exists() else 0
+        self._tail = files.Tail(Path(path)) if path else None
         self._commands: dict[str, str] = {}
 
     def failed_calls(self) -> list[FailedCall]:
         calls = []
-        for line in self._new_lines():
+        for line in self._tail.lines() if self._tail else ():
             with suppress(ValueError, LookupError, TypeError):
                 if b'"call_id"' in line and (call := self._take(json.loads(line)["payload"])):
                     calls.append(call)
         return calls
-
-    def _new_lines(self) -> Iterator[bytes]:
-        if self._path is None:
-            return
-        with suppress(OSError), self._path.open("rb") as file:
-            file.seek(self._offset)
-            while (line := file.readline()).endswith(b"\n"):
-                self._offset += len(line)
-                yield line
 
     def _take(self, record: Message) -> FailedCall | None:
         id = record["call_id"]

@@ -8,6 +8,7 @@ from cliworker.model.run import Auth
 from cliworker_copilot import _account
 
 _EXTENSION = "github.com/copilot"
+_MAIN_AGENT = ("conversation-agent", "conversation-user")
 _NOTICE = re.compile(r"(Info|Warning): \S")
 _ARGUMENTS = {
     # It cannot be made to ask for what the person once allowed for good, but denial outranks that.
@@ -59,6 +60,7 @@ class CopilotSession(AcpSession):
     def __init__(self, launch: Launch) -> None:
         super().__init__(launch)
         self._error: Message = {}
+        self._finish: str | None = None
 
     async def spawn(self) -> Process:
         settings = self.settings
@@ -70,7 +72,8 @@ class CopilotSession(AcpSession):
         return await self.launch.spawn(*arguments, environment=environment)
 
     def capabilities(self) -> Message:
-        return super().capabilities() | {"_meta": {_EXTENSION: {"events": ["session.error"]}}}
+        events = ["session.error", "assistant.usage"]
+        return super().capabilities() | {"_meta": {_EXTENSION: {"events": events}}}
 
     def mode(self) -> str:
         return "https://agentclientprotocol.com/protocol/session-modes#agent"
@@ -93,8 +96,12 @@ class CopilotSession(AcpSession):
     def on_notification(self, method: str, params: Message) -> None:
         if method != f"{_EXTENSION}/sessionEvent":
             super().on_notification(method, params)
-        elif params.get("sessionId") == self.id and params.get("type") == "session.error":
-            self._error = params["data"]
+        elif params.get("sessionId") == self.id:
+            self._on_event(params.get("type"), params.get("data") or {})
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        finish, self._finish = self._finish, None
+        return finish
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
         """A failure ends like an answer. It drops events when we lag, so tokens count too."""
@@ -102,3 +109,9 @@ class CopilotSession(AcpSession):
         if self.updates.held and (error or not usage.output_tokens):
             raise classify(self.updates.held.removeprefix("Error: "), error.get("statusCode"))
         return super().outcome(reply, usage)
+
+    def _on_event(self, type: str | None, data: Message) -> None:
+        if type == "session.error":
+            self._error = data
+        elif type == "assistant.usage" and data.get("interactionType") in _MAIN_AGENT:
+            self._finish = data.get("finishReason")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cliworker.adapter import Message, Process, Prompt, Reporter
+from cliworker.adapter import Message, Process, Prompt, Reporter, files
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.run import Auth
-from cliworker_gemini import _account, _policy
+from cliworker_gemini import _account, _finish, _policy
 
 _DIRECTORY = re.compile(r"\[(?:current working directory|in) (.*?)\](?: \(|$| \[)", re.DOTALL)
 
@@ -35,19 +35,24 @@ class _Call(ToolCall):
 class _Updates(Updates):
     tool_type = _Call
     _attempt = 0
+    mid_reply = False
+    """Text has come, but not yet the usage that follows every reply that the model ends."""
 
     def text(self, piece: str, update: Message, report: Reporter) -> None:
         if (update.get("_meta") or {}).get("reset"):  # The stream broke, and the answer restarts.
             self._attempt += 1
         if not piece.startswith("[MODE_UPDATE] "):
+            self.mid_reply = True
             super().text(piece, update | {"messageId": str(self._attempt)}, report)
 
 
 class GeminiSession(AcpSession):
     updates_type = _Updates
+    updates: _Updates
     shows_every_tool = True
     drops_answers = True
     forgets_silent_sessions = True
+    _recording: _finish.Recording | None = None
 
     async def spawn(self) -> Process:
         environment = {
@@ -57,6 +62,9 @@ class GeminiSession(AcpSession):
             "NO_BROWSER": "true",
         }
         arguments = _policy.arguments(self.settings)
+        if _account.has_only_a_key(environment):
+            self._recording = _finish.Recording(files.temporary_folder(self.launch))
+            arguments += self._recording.arguments()
         return await self.launch.spawn("--acp", *arguments, environment=environment)
 
     def unread_instructions(self) -> Sequence[str]:
@@ -70,6 +78,18 @@ class GeminiSession(AcpSession):
         if prompt.text.lstrip().startswith(("$", "?")):
             prompt = replace(prompt, text=f"Message:\n{prompt.text}")
         return super().blocks(prompt)
+
+    def on_notification(self, method: str, params: Message) -> None:
+        super().on_notification(method, params)
+        if params.get("update", {}).get("sessionUpdate") == "usage_update":
+            self.updates.mid_reply = False
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        if self.updates.mid_reply:
+            return "length"  # It gave up on a stream that kept ending early.
+        if self._recording:
+            return self._recording.finish_reason()
+        return _finish.estimate(self.settings.environment, self.id or "", reply.get("usage") or {})
 
     def auth(self) -> Auth | None:
         return _account.auth(self.settings.environment)

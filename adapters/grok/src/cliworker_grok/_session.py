@@ -4,7 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from cliworker.adapter import Approval, Message, Model, Outcome, Process, Prompt, Usage
+from cliworker.adapter import (
+    Approval,
+    CliFailure,
+    Message,
+    Model,
+    Outcome,
+    Process,
+    Prompt,
+    RpcError,
+    Usage,
+)
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, choice
 from cliworker.model.run import Auth
 from cliworker_grok import _gate
@@ -50,6 +60,16 @@ class GrokSession(AcpSession):
         """The greeting lists them, with their efforts, even when nobody is logged in."""
         default = self._about().get("modelState", {}).get("currentModelId")
         return [_model(entry, default) for entry in self._listed()]
+
+    async def converse(self, blocks: list[Message]) -> Message:
+        """A reply that was cut at the model's output limit comes as an error."""
+        try:
+            return await super().converse(blocks)
+        except CliFailure as failure:
+            match failure.__cause__:
+                case RpcError(data={"error_kind": "max_tokens_truncation"}):
+                    return {"stopReason": "max_tokens"}
+            raise
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
         """It breaks off a turn that goes round in circles, and says so only here."""

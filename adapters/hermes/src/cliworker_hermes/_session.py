@@ -6,8 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from anyio import to_thread
+
 from cliworker.adapter import CliFailure, Launch, Message, Outcome, Process, Usage, classify, files
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates
+from cliworker_hermes import _record
 
 
 class _Call(ToolCall):
@@ -74,6 +77,13 @@ class HermesSession(AcpSession):
 
     def mode(self) -> str:
         return "default"
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        """When it gives up continuing a cut reply, it sends neither usage nor a word of why."""
+        if reply.get("usage") or self.updates.held:
+            return None
+        environment = self.settings.environment
+        return await to_thread.run_sync(_record.finish_reason, environment, self.id or "")
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
         """A failure ends like an answer, but mostly without usage."""

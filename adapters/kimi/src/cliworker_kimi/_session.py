@@ -10,6 +10,7 @@ from cliworker.adapter import Message, Process, Prompt
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.run import Auth
 from cliworker_kimi import _files
+from cliworker_kimi._record import TurnRecord
 
 _CHANGING = "Write,Edit,Bash,CronCreate,CronDelete,mcp__*"
 _DIRECTORY = "Working directory\n"
@@ -37,6 +38,7 @@ class _Updates(Updates):
 class KimiSession(AcpSession):
     updates_type = _Updates
     _context_known: anyio.Event | None = None
+    _record: TurnRecord
 
     async def spawn(self) -> Process:
         environment = dict(self.settings.environment)
@@ -66,10 +68,14 @@ class KimiSession(AcpSession):
     async def converse(self, blocks: list[Message]) -> Message:
         """The context's size comes just after the reply, if it comes."""
         self._context_known = anyio.Event()
+        self._record = TurnRecord(self.settings.environment, self.id or "")
         reply = await super().converse(blocks)
         with anyio.move_on_after(0.5):
             await self._context_known.wait()
         return reply
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        return await self._record.finish_reason()
 
     def on_notification(self, method: str, params: Message) -> None:
         super().on_notification(method, params)

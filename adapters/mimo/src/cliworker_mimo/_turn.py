@@ -1,11 +1,17 @@
 """The events of one turn."""
 
+from itertools import takewhile
+
 from cliworker.adapter import CliFailure, Launch, Message, Outcome, Promise, Usage, classify
 from cliworker_mimo._tools import step_of
 
 # MiMo itself retries a rate limit, a server's error and a lost network without end.
 _RATE_LIMIT_WAIT_MS = 180_000
 _ATTEMPTS = 6
+_OVERFLOW = "ContextOverflowError"
+"""It recovers from this one, by compacting the session."""
+_CUT = "MessageOutputLengthError"
+"""It has given up continuing a reply that the model's output limit keeps cutting."""
 
 
 class Turn:
@@ -35,8 +41,7 @@ class Turn:
                 self._busy |= fields["status"]["type"] == "busy"
             case "session.retry.attempt":
                 self._retry(fields)
-            # It recovers from this one, by compacting the session.
-            case "session.error" if fields["error"]["name"] != "ContextOverflowError":
+            case "session.error" if fields["error"]["name"] not in (_OVERFLOW, _CUT):
                 raise _failure(fields["error"])
             case "session.idle" if self._busy:
                 self.end.keep(self._outcome())
@@ -95,16 +100,24 @@ class Turn:
 
     def _outcome(self) -> Outcome:
         last = next(reversed(self._messages.values()), {})
-        if error := last.get("error"):
+        if (error := last.get("error")) and error["name"] != _CUT:
             raise _failure(error)
         finish = last.get("finish")
         if finish == "content-filter":
             raise CliFailure("refusal", "The provider's content filter stopped the answer.")
         if finish not in ("stop", "length"):
             raise CliFailure("cli-error", f"The turn ended with no answer ({finish}).")
-        parts = (it for it in self._parts.values() if it["messageID"] == last["id"])
-        texts = ("".join(self._said[it["id"]]) for it in parts if it["type"] == "text")
-        return Outcome("\n\n".join(texts) or None, truncated=finish == "length")
+        return Outcome(self._answer() or None, truncated=finish == "length")
+
+    def _answer(self) -> str:
+        """The last message, after the cut ones that it continues."""
+        last, *earlier = reversed(self._messages.values())
+        cut = takewhile(lambda message: message.get("finish") == "length", earlier)
+        return "".join(map(self._text, reversed([last, *cut])))
+
+    def _text(self, message: Message) -> str:
+        parts = (it for it in self._parts.values() if it["messageID"] == message["id"])
+        return "\n\n".join("".join(self._said[it["id"]]) for it in parts if it["type"] == "text")
 
 
 def is_main(info: Message, *roles: str) -> bool:

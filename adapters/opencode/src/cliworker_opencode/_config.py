@@ -1,7 +1,6 @@
 """The configuration that OpenCode gets on top of the person's own."""
 
 import json
-import secrets
 
 from cliworker.adapter import CliFailure, Message, Settings
 
@@ -27,11 +26,9 @@ def environment(settings: Settings) -> dict[str, str]:
     permission = _PERMISSIONS[settings.access] | _UNANSWERABLE
     agent = {"mode": "primary", "description": "A cliworker worker", "permission": permission}
     config["agent"] = config.get("agent", {}) | {AGENT: agent}
-    # It also serves HTTP on loopback, to anyone unless it has a password.
-    ours = {"OPENCODE_SERVER_PASSWORD": secrets.token_urlsafe()}
     if not settings.trusted:
         config |= {"formatter": False, "lsp": False}  # Both run the project's own programs.
-    return {**settings.environment, **ours, "OPENCODE_CONFIG_CONTENT": json.dumps(config)}
+    return {**settings.environment, "OPENCODE_CONFIG_CONTENT": json.dumps(config)}
 
 
 def _inherited(settings: Settings) -> Message:

@@ -2,11 +2,12 @@
 
 import re
 
-from cliworker.adapter import CliFailure, Message, Model, Process, Prompt, Usage, files
+from cliworker.adapter import CliFailure, Message, Model, Process, Prompt, Usage, files, locks
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates
 from cliworker.model.event import StepStatus
 from cliworker.model.run import Auth
 from cliworker_opencode import _config
+from cliworker_opencode._server import Server
 
 _HOSTED = "opencode"
 _HOSTED_KEYS = ("OPENCODE_API_KEY", "OPENCODE_CONSOLE_TOKEN")
@@ -42,9 +43,14 @@ class _Updates(Updates):
 
 class OpenCodeSession(AcpSession):
     updates_type = _Updates
+    _server: Server
 
     async def spawn(self) -> Process:
-        return await self.launch.spawn("acp", environment=_config.environment(self.settings))
+        state = files.folder(self.settings.environment, "XDG_STATE_HOME", ".local/state")
+        locks.leave_none_behind(self.launch, state / "opencode")
+        self._server = Server(self.settings.directory)
+        environment = _config.environment(self.settings) | self._server.variables()
+        return await self.launch.spawn("acp", *self._server.arguments(), environment=environment)
 
     def mode(self) -> str:
         return _config.AGENT
@@ -71,6 +77,9 @@ class OpenCodeSession(AcpSession):
 
     async def steer(self, prompt: Prompt) -> bool:
         return self.join(prompt)
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        return await self._server.finish_reason(self.id or "")
 
     def usage(self, reply: Message) -> Usage:
         """It counts only the last model call, which is the whole turn only if no tool ran."""

@@ -29,6 +29,8 @@ def environment(settings: Settings) -> dict[str, str]:
         "permissions": _PERMISSIONS[settings.access],
         # These agents of its own write files after the turn, and ask nobody.
         "memory": dict.fromkeys(_BACKGROUND, False),
+        # A further model call after each turn, for a prompt box that a worker lacks.
+        "ui": {"enableFollowupSuggestions": False},
     }
     trust = {str(settings.directory): "TRUST_FOLDER" if settings.trusted else "DO_NOT_TRUST"}
     saved = {_SETTINGS: _merged(theirs, ours), "QWEN_CODE_TRUSTED_FOLDERS_PATH": trust}

@@ -5,11 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from cliworker.adapter import CliFailure, Launch, Message, Outcome, Process, Prompt, Reporter, Usage
+from cliworker.adapter import (
+    CliFailure,
+    Launch,
+    Message,
+    Outcome,
+    Process,
+    Prompt,
+    Reporter,
+    Usage,
+    files,
+)
 from cliworker.adapter.acp import AcpSession, ToolCall, Updates, choice
 from cliworker.model.event import StepKind
 from cliworker.model.run import Auth
 from cliworker_qwen import _config
+from cliworker_qwen._calls import CallLog
 
 _KINDS: dict[str, StepKind] = {"write_file": "edit", "edit": "edit", "run_shell_command": "command"}
 
@@ -43,13 +54,16 @@ class _Updates(Updates):
 class QwenSession(AcpSession):
     updates_type = _Updates
     updates: _Updates
+    _calls: CallLog
 
     def __init__(self, launch: Launch) -> None:
         super().__init__(launch)
         self._steering: list[Message] = []
 
     async def spawn(self) -> Process:
-        return await self.launch.spawn("--acp", environment=_config.environment(self.settings))
+        self._calls = CallLog(files.temporary_folder(self.launch))
+        environment = _config.environment(self.settings)
+        return await self.launch.spawn("--acp", *self._calls.arguments(), environment=environment)
 
     def unread_instructions(self) -> Sequence[str]:
         return () if self.settings.trusted else ("AGENTS.md", "QWEN.md")
@@ -63,6 +77,9 @@ class QwenSession(AcpSession):
 
     def tries_models(self) -> bool:
         return True  # Efforts show only once a model that reasons is selected.
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        return self._calls.take_finish_reason()
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
         """A prompt that one of the person's hooks blocked ends like an answer."""
@@ -85,6 +102,11 @@ class QwenSession(AcpSession):
             self.launch.report.text("\n\n")
             reply = await super().converse(self._take_steering())
         return reply
+
+    def on_notification(self, method: str, params: Message) -> None:
+        super().on_notification(method, params)
+        if "usage" in (params.get("update", {}).get("_meta") or {}):  # A model call has ended.
+            self._calls.collect()
 
     async def on_request(self, method: str, params: Message) -> Any:
         if method == "craft/drainMidTurnQueue":

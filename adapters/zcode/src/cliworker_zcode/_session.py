@@ -15,6 +15,7 @@ _NEED_A_PERSON = ("AskUserQuestion", "EnterPlanMode", "ExitPlanMode")
 # Plan mode refuses these already; a hook or a subagent's own mode might not.
 _WRITING = ("Write", "Edit", "ApplyPatch", "Bash", "Agent", "Task")
 _LIMITS = ("error_max_turns", "error_max_budget", "error_max_tool_calls")
+_KEPT_CUTTING = "exceeded the output token maximum"
 _ERROR_LINE = re.compile(r"^Error: (.+)", re.MULTILINE)
 
 
@@ -29,6 +30,8 @@ class ZcodeTurn(OneShot):
         self._models: set[str] = set()
         self._tokens: Counter[str] = Counter()
         self._spoke = False
+        self._cut: list[str] = []
+        """The parts of the answer that ended at the model's output limit."""
 
     async def select_model(self) -> None:
         launch = self.launch
@@ -73,12 +76,14 @@ class ZcodeTurn(OneShot):
     def failure(self, message: str) -> CliFailure:
         if "Select a model before continuing" in message:
             return CliFailure("needs-login", message)
+        if _KEPT_CUTTING in message:
+            return CliFailure("truncated", message)
         return super().failure(message)
 
     def _event(self, type: str | None, payload: Message) -> None:
         match type:
             case "turn.started":
-                self._ending = {}
+                self._ending, self._cut = {}, []
             case "model.streaming":
                 self._stream(payload)
             case "tool.updated":
@@ -89,9 +94,20 @@ class ZcodeTurn(OneShot):
                 self._steps.deny(payload)
             case "session.updated" if "providerId" in payload and "modelId" in payload:
                 self._models.add(model_id(payload))
+            case "session.updated" if payload.get("querySource") == "main_turn":
+                self._model_call(payload)
             case "turn.completed" | "turn.failed":
                 self._ending = payload
                 self._tokens.update(_numbers(payload.get("usage")))
+
+    def _model_call(self, payload: Message) -> None:
+        """It continues a cut reply by itself, and then names only the last part as the answer."""
+        if payload.get("toolCallCount"):
+            self._cut = []
+        elif payload.get("stopReason") == "length":
+            self._cut.append(payload["content"])
+        elif payload.get("stopReason") == "content-filter":
+            raise CliFailure("refusal", "The provider's content filter stopped the answer.")
 
     def _stream(self, payload: Message) -> None:
         match payload.get("kind"):
@@ -116,7 +132,7 @@ class ZcodeTurn(OneShot):
         self._check_model()
         if not self._spoke:
             self.launch.report.text(reply)
-        return Outcome(reply, truncated=how in _LIMITS)
+        return Outcome("".join([*self._cut, reply]), truncated=how in _LIMITS)
 
     def _check_model(self) -> None:
         wanted = self.launch.settings.model

@@ -19,6 +19,11 @@ from cliworker.adapter.turn import Outcome, Prompt, Said
 from cliworker.model.account import Model
 from cliworker.model.run import Auth, Usage
 
+_CUT_SHORT = {
+    **dict.fromkeys(("length", "max_tokens"), "max_tokens"),
+    **dict.fromkeys(("content_filter", "content-filter"), "refusal"),
+}
+
 
 class AcpSession(Session):
     updates_type: ClassVar[type[Updates]] = Updates
@@ -150,7 +155,7 @@ class AcpSession(Session):
         self.launch.report.usage(usage)
         if self.mode() not in (None, self.choices.current("mode")):
             self.keep_warm = False
-        outcome = Outcome() if self._cancelled else self.outcome(reply, usage)
+        outcome = Outcome() if self._cancelled else self.outcome(await self._mended(reply), usage)
         self.updates.release(self.launch.report)
         return outcome
 
@@ -188,6 +193,10 @@ class AcpSession(Session):
         if counts and self.running_totals:
             counts, self._totals = _usage.growth(self._totals, counts), counts
         return _usage.tokens(counts)
+
+    async def finish_reason(self, reply: Message) -> str | None:
+        """How the model's last message ended, for an agent that calls a cut one `end_turn`."""
+        return None
 
     def outcome(self, reply: Message, usage: Usage) -> Outcome:
         """Judge the turn. Override this for an agent that calls a failure `end_turn`."""
@@ -227,6 +236,12 @@ class AcpSession(Session):
         if ours and call.denied:
             updates.tool(call, report)
         return answer
+
+    async def _mended(self, reply: Message) -> Message:
+        if reply.get("stopReason") != "end_turn":
+            return reply
+        finish = await self.finish_reason(reply)
+        return reply | {"stopReason": _CUT_SHORT.get(finish or "", "end_turn")}
 
     def _briefing(self) -> list[Message]:
         blocks = _prompt.instructions(self.settings.directory, self.unread_instructions())

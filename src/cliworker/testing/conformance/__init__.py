@@ -31,12 +31,13 @@ The plugin brings `cli_sandbox`, `cli_model` and `rig`; `mangling` helps with pr
 
 import pytest
 
-_PARTS = ("access", "approvals", "endings", "project", "sessions", "turns")
+_PARTS = ("access", "approvals", "endings", "project", "questions", "sessions", "turns")
 # Before the imports, so that a failed assertion shows its values.
 pytest.register_assert_rewrite(*(f"{__name__}._{part}" for part in _PARTS))
 
+from cliworker.testing.conformance._questions import Questions  # noqa: E402
 from cliworker.testing.conformance._rig import Rig, ended, refused  # noqa: E402
 from cliworker.testing.conformance._subject import Subject  # noqa: E402
 from cliworker.testing.conformance._suite import Conformance  # noqa: E402
 
-__all__ = ["Conformance", "Rig", "Subject", "ended", "refused"]
+__all__ = ["Conformance", "Questions", "Rig", "Subject", "ended", "refused"]

@@ -19,6 +19,25 @@ class Endings:
         assert result["reason"] in ("empty-reply", "cli-error"), result
         assert not (result["reply"] or "").strip()
 
+    def test_a_cut_reply_is_never_completed(self, rig: Rig) -> None:
+        cut = Say("The first half", stop="length")
+        result = ended(_whatever_is_asked(rig, cut), "incomplete", "truncated")
+        assert cut.text in result["reply"]
+        ended(rig.followup(result["worker"], rig.script(Say("The rest."))), "completed")
+
+    def test_a_cut_reply_that_the_cli_continues_is_whole(self, rig: Rig) -> None:
+        cut, rest = Say(f"Part {rig.unique()} begins", stop="length"), Say(" and here it ends.")
+        result = rig.shared(rig.script(lambda seen: rest if cut.text in seen.text else cut))
+        assert cut.text in result["reply"]
+        if rest.text.strip() in result["reply"]:
+            ended(result, "completed")
+        else:
+            ended(result, "incomplete", "truncated")
+
+    def test_a_reply_that_a_filter_stopped_is_never_completed(self, rig: Rig) -> None:
+        result = _whatever_is_asked(rig, Say("Up to here", stop="refusal"))
+        assert result["reason"] in ("refusal", "cli-error"), result
+
     def test_a_rejected_login_blocks_within_20_seconds(self, rig: Rig) -> None:
         result = ended(_whatever_is_asked(rig, Unauthorized()), "blocked", "needs-login")
         assert result["seconds"] < 20

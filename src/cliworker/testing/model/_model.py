@@ -138,7 +138,8 @@ class ScriptedModel:
         exchange.start_stream(self.headers)
         exchange.send_events(_until_pause(events))
         self._before_the_end(reply.say, exchange)
-        exchange.send_events(_until_pause(events))
+        if reply.say.stop != "unsaid":
+            exchange.send_events(_until_pause(events))
         exchange.end_stream()
 
     def _before_the_end(self, say: Say, exchange: Exchange) -> None:

@@ -8,12 +8,16 @@ from typing import Literal, TypeAlias
 
 from cliworker.testing.model._request import Json, Request
 
-Stop = Literal["end", "length", "refusal", "cut"]
+Stop = Literal["end", "length", "refusal", "cut", "unsaid"]
 
 
 @dataclass(frozen=True)
 class Say:
-    """Answer with text. `stop="cut"` drops the connection in place of the closing events."""
+    """Answer with text.
+
+    In place of the closing events, `stop="cut"` drops the connection, and `"unsaid"` ends the
+    stream in good order, as a proxy may.
+    """
 
     text: str
     _: KW_ONLY
