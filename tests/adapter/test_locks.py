@@ -13,16 +13,22 @@ def lock(state, name, pid, hostname=None):
     save(state / "locks" / f"{name}.lock" / "meta.json", owner)
 
 
-def test_only_a_lock_whose_process_has_ended_here_is_released(tmp_path):
-    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
-        pass
-    lock(tmp_path, "before", ended.pid)
+def until_its_input_closes():
+    return subprocess.Popen([sys.executable, "-c", "open(0).read()"], stdin=subprocess.PIPE)
+
+
+def test_only_a_lock_whose_process_ends_with_the_launch_is_released(tmp_path):
+    with until_its_input_closes() as unseen:
+        lock(tmp_path, "in-a-container", unseen.pid)
     lock(tmp_path, "held", os.getpid())
-    lock(tmp_path, "elsewhere", ended.pid, "another-machine")
     save(tmp_path / "locks" / "half-made.lock" / "meta.json", "")
-    at_close = []
-    locks.leave_none_behind(SimpleNamespace(on_close=at_close.append), tmp_path)
-    assert not (tmp_path / "locks" / "before.lock").exists()
-    lock(tmp_path, "ours", ended.pid)
-    at_close[0]()
-    assert {it.stem for it in tmp_path.glob("locks/*")} == {"held", "elsewhere", "half-made"}
+    before, after = [], []
+    launch = SimpleNamespace(before_close=before.append, on_close=after.append)
+    locks.leave_none_behind(launch, tmp_path)
+    with until_its_input_closes() as ours:
+        before[0]()
+        lock(tmp_path, "ours", ours.pid)
+        lock(tmp_path, "elsewhere", ours.pid, "another-machine")
+    after[0]()
+    left = {it.stem for it in tmp_path.glob("locks/*")}
+    assert left == {"in-a-container", "held", "elsewhere", "half-made"}

@@ -80,7 +80,7 @@ def save(settings: Settings, name: str, text: str) -> Path:
 
 
 def temporary_folder(launch: Launch) -> Path:
-    """A private folder for a CLI's logs, which may hold secrets. It goes when the launch closes."""
-    path = Path(tempfile.mkdtemp(prefix="cliworker-"))
+    """A private folder for files that may hold secrets. It goes when the launch closes."""
+    path = Path(tempfile.mkdtemp(prefix=launch.settings.temporary_prefix))
     launch.on_close(lambda: shutil.rmtree(path, ignore_errors=True))
     return path

@@ -26,6 +26,8 @@ class Settings:
     environment: Mapping[str, str] = field(repr=False)
     scratch: Path
     """A private folder that lasts as long as the worker. Create it before use."""
+    temporary_prefix: str = "cliworker-"
+    """How its temporary folders are named, so that the next service finds those of a killed one."""
     access: Access = "read"
     model: str | None = None
     effort: str | None = None
@@ -75,7 +77,7 @@ class Launch:
         self._scopes: set[anyio.CancelScope] = set()
         self._failure: Exception | None = None
         self._closed = False
-        self._cleanup = ExitStack()
+        self._before_close, self._after_close = ExitStack(), ExitStack()
 
     async def spawn(self, *arguments: str, environment: Mapping[str, str] | None = None) -> Process:
         """Start the CLI with these arguments; `environment` replaces that of the settings."""
@@ -125,9 +127,13 @@ class Launch:
         self._tasks.start_soon(run)
         return scope
 
+    def before_close(self, look: Callable[[], object]) -> None:
+        """As `on_close`, but just before the processes are ended."""
+        self._before_close.callback(look)
+
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Call it once the processes have ended. It must be quick, and must not raise."""
-        self._cleanup.callback(clean_up)
+        self._after_close.callback(clean_up)
 
     def fail(self, error: Exception) -> None:
         """End the turn with this error, wherever it is waiting."""
@@ -160,6 +166,7 @@ class Launch:
     async def close(self) -> list[Survivor]:
         """End everything, and name what could not be ended."""
         self._closed = True
+        self._before_close.close()
         survivors: list[Survivor] = []
 
         async def end(tree: ProcessTree) -> None:
@@ -170,7 +177,7 @@ class Launch:
                 for tree in self._started:
                     ending.start_soon(end, tree)
         self._cancel_tasks()
-        self._cleanup.close()
+        self._after_close.close()
         return survivors
 
     def _cancel_tasks(self) -> None:

@@ -13,21 +13,20 @@ from cliworker.adapter.launch import Launch
 
 
 def leave_none_behind(launch: Launch, state: Path) -> None:
-    """Call it before starting the CLI, whose state folder this is."""
-    _release_abandoned(state)  # Those of a service that was killed.
-    launch.on_close(lambda: _release_abandoned(state))
+    """Release the locks in this state folder whose processes end as the launch closes.
 
-
-def _release_abandoned(state: Path) -> None:
-    for owner in list(state.glob("locks/*.lock/meta.json")):
-        if _has_ended(owner):
-            shutil.rmtree(owner.parent, ignore_errors=True)
-
-
-def _has_ended(owner: Path) -> bool:
+    An owner that we never saw may be alive in a container, with process ids of its own.
+    """
     import psutil
 
-    match files.peek(owner):
-        case {"pid": int(pid), "hostname": host} if host == socket.gethostname():
-            return not psutil.pid_exists(pid)
-    return False
+    seen: set[int] = set()
+    launch.before_close(lambda: seen.update(psutil.pids()))
+    launch.on_close(lambda: _release(state, seen.difference(psutil.pids())))
+
+
+def _release(state: Path, ended: set[int]) -> None:
+    for owner in list(state.glob("locks/*.lock/meta.json")):
+        match files.peek(owner):
+            case {"pid": int(pid), "hostname": host} if host == socket.gethostname():
+                if pid in ended:
+                    shutil.rmtree(owner.parent, ignore_errors=True)

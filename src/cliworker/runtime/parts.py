@@ -1,5 +1,7 @@
 """The long-lived parts that every run shares."""
 
+import hashlib
+import os
 from pathlib import Path
 
 from cliworker.config.file import ConfigFile
@@ -23,6 +25,8 @@ class Parts:
         self, state: Path, config: ConfigFile, store: Store, plugins: Plugins, tasks: Tasks
     ) -> None:
         self.state = state
+        digest = hashlib.sha256(os.fsencode(state.resolve())).hexdigest()
+        self.temporary_prefix = f"cliworker-{digest[:12]}-"
         self.config = config
         self.store = store
         self.tasks = tasks

@@ -50,13 +50,15 @@ class Probes:
         environment = cli.environment(caller)
         command = cli.command(environment)
         trusted = self._parts.config.last_good().for_project(caller.project).trusted
-        with tempfile.TemporaryDirectory(prefix="cliworker-", ignore_cleanup_errors=True) as root:
+        prefix = self._parts.temporary_prefix
+        with tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True) as root:
             (empty := Path(root).resolve() / "empty").mkdir()
             settings = Settings(
                 command=command,
                 directory=directory or empty,
                 environment=environment | {"PWD": str(directory or empty)},
                 scratch=Path(root, "scratch"),
+                temporary_prefix=prefix,
                 access=cli.adapter.capabilities.access[0],
                 trusted=bool(directory and trusted),
             )

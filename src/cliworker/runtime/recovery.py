@@ -1,6 +1,9 @@
 """Ending what a service that died left unended."""
 
 import os
+import shutil
+import tempfile
+from pathlib import Path
 
 from anyio import to_thread
 
@@ -24,6 +27,7 @@ def service_died(run: Run) -> CliFailure:
 async def recover(parts: Parts) -> list[Run]:
     """Nothing is run again: a run may have written, and its environment was never stored."""
     await parts.trees.recover()
+    await to_thread.run_sync(_remove_temporary_folders, parts.temporary_prefix)
     try:
         await to_thread.run_sync(parts.workspaces.recover)
     except OSError:  # One project's trouble must not keep the service from all the others.
@@ -36,6 +40,11 @@ async def recover(parts: Parts) -> list[Run]:
             salvage(run, error)
             store_end(run, parts, was_heard=False)
     return runs
+
+
+def _remove_temporary_folders(prefix: str) -> None:
+    for folder in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 async def _end(run: Run, parts: Parts) -> None:

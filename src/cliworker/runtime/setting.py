@@ -28,6 +28,7 @@ def settings_for(worker: Worker, cli: Cli, order: Order, parts: Parts) -> Settin
         directory=worker.directory,
         environment=localized(environment, worker),
         scratch=parts.scratch(worker.id),
+        temporary_prefix=parts.temporary_prefix,
         **dict(order.selection),
         schema=order.schema if cli.adapter.capabilities.schema else None,
         trusted=bool(project.trusted),

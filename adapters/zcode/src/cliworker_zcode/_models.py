@@ -1,11 +1,8 @@
 """Listing models and selecting one. ZCode has no flag for either."""
 
 import json
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-
-import anyio
 
 from cliworker.adapter import CliFailure, Launch, Message, Model, RpcError, classify, files
 from cliworker_zcode._server import AppServer
@@ -46,10 +43,7 @@ async def select_for_new(launch: Launch) -> dict[str, str]:
     lacks_effort = launch.settings.effort is None
     models = await list_models(launch) if lacks_effort else []
     config["config"]["defaultModelSelection"] = _selection(launch, current, models)
-    # The copy can hold keys, so it lasts only as long as the turn.
-    folder = tempfile.TemporaryDirectory(prefix="cliworker-zcode-", ignore_cleanup_errors=True)
-    launch.start_soon(_keep, folder)
-    file = Path(folder.name, "provider_config.json")
+    file = files.temporary_folder(launch) / "provider_config.json"  # It can hold keys.
     file.touch(mode=0o600)
     file.write_bytes(json.dumps(config).encode())
     return {**environment, _CONFIG: str(file)}
@@ -101,8 +95,3 @@ def _config(environment: Mapping[str, str]) -> Message:
     if not isinstance(config, dict) or config.get("schemaVersion") != 1 or "config" not in config:
         raise CliFailure("protocol", f"{file} is in a format that this adapter does not know.")
     return config
-
-
-async def _keep(folder: "tempfile.TemporaryDirectory[str]") -> None:
-    with folder:
-        await anyio.sleep_forever()
