@@ -8,7 +8,7 @@ import pytest
 from cliworker.testing import pins
 from cliworker.testing.conformance import Conformance, Subject, ended
 from cliworker.testing.files import save
-from cliworker.testing.model import Call, Empty, Say, Unauthorized, Usage
+from cliworker.testing.model import Call, Empty, Say, Unauthorized, Usage, _gemini
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -97,6 +97,13 @@ def test_an_answer_that_restarts_is_not_joined_to_the_broken_one(rig):
 
 def test_a_stream_that_it_gives_up_on_is_no_whole_answer(rig):
     ended(rig.shared(rig.script(Say("So far", stop="unsaid"))), "incomplete", "truncated")
+
+
+def test_a_whole_answer_needs_no_usage_and_its_recording_is_not_kept(rig, monkeypatch):
+    last = _gemini._last
+    monkeypatch.setattr(_gemini, "_last", lambda *it: {"candidates": last(*it)["candidates"]})
+    ended(rig.shared(rig.script(Say("From a frugal proxy."))), "completed")
+    assert not any("frugal" in it.read_text() for it in rig.box.tmp.glob("cliworker-*/*.jsonl"))
 
 
 def test_where_a_login_may_be_used_a_cut_reply_is_known_by_its_size(rig, monkeypatch):

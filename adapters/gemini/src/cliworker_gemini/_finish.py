@@ -1,13 +1,14 @@
 """How the model's last reply ended. Gemini CLI knows, but does not pass it on over ACP."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cliworker.adapter import Message, files
 from cliworker_gemini import _account
 
 _FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
-_REASONS = {"MAX_TOKENS": "length", **dict.fromkeys(_FILTERS, "content_filter")}
+_REASONS = {"STOP": "stop", "MAX_TOKENS": "length", **dict.fromkeys(_FILTERS, "content_filter")}
 _NEARLY_THE_LIMIT = 65_000
 """Its models write at most 65,536 tokens in one reply, thoughts included."""
 
@@ -17,17 +18,20 @@ class Recording:
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / "responses.jsonl"
-        self._tail = files.Tail(self._file)
 
     def arguments(self) -> list[str]:
         return [f"--record-responses={self._file}"]
 
-    def finish_reason(self) -> str | None:
+    def take_finish_reason(self) -> str | None:
+        """It opens the file anew for each reply, so what was read need not be kept."""
         finish = None
-        for record in map(files.parse, self._tail.lines()):
-            match record:
-                case {"method": "generateContentStream", "response": list(chunks)}:
-                    finish = _finish_of(chunks)
+        with suppress(OSError):
+            with self._file.open("rb") as lines:
+                for record in map(files.parse, lines):
+                    match record:
+                        case {"method": "generateContentStream", "response": list(chunks)}:
+                            finish = _finish_of(chunks)
+            self._file.unlink()
         return finish
 
 

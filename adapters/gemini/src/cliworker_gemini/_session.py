@@ -36,7 +36,7 @@ class _Updates(Updates):
     tool_type = _Call
     _attempt = 0
     mid_reply = False
-    """Text has come, but not yet the usage that follows every reply that the model ends."""
+    """Text has come, but not yet the usage that Google sends with the end of every reply."""
 
     def text(self, piece: str, update: Message, report: Reporter) -> None:
         if (update.get("_meta") or {}).get("reset"):  # The stream broke, and the answer restarts.
@@ -85,10 +85,10 @@ class GeminiSession(AcpSession):
             self.updates.mid_reply = False
 
     async def finish_reason(self, reply: Message) -> str | None:
+        if self._recording and (finish := self._recording.take_finish_reason()):
+            return finish
         if self.updates.mid_reply:
             return "length"  # It gave up on a stream that kept ending early.
-        if self._recording:
-            return self._recording.finish_reason()
         return _finish.estimate(self.settings.environment, self.id or "", reply.get("usage") or {})
 
     def auth(self) -> Auth | None:
