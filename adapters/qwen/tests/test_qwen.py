@@ -1,14 +1,17 @@
 import json
 import shlex
+import shutil
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 from cliworker.testing import pins
 from cliworker.testing.conformance import Conformance, Questions, Subject, ended
 from cliworker.testing.files import save
 from cliworker.testing.model import Call, Say
+from cliworker.testing.sandbox import is_alive, wait_until
 
 pytest_plugins = ["cliworker.testing.conformance.plugin"]
 pytestmark = pytest.mark.matrix
@@ -106,3 +109,26 @@ def test_its_log_of_calls_is_not_kept(rig):
     assert [*rig.box.tmp.glob("cliworker-*")]
     rig.stop_service()
     assert [*rig.box.root.rglob("openai-*.json"), *rig.box.tmp.glob("cliworker-*")] == []
+
+
+def test_a_killed_service_leaves_no_log_of_calls_once_the_next_has_started(rig):
+    ended(rig.shared(rig.script(Say("Done."))), "completed")
+    (another_homes := rig.box.tmp / "cliworker-0123456789ab-log").mkdir()
+    assert len([*rig.box.tmp.glob("cliworker-*")]) > 1
+    pid = rig.box.json("service", "status")["pid"]
+    psutil.Process(pid).kill()
+    wait_until(lambda: not is_alive(pid))
+    rig.succeed("status")
+    assert [*rig.box.tmp.glob("cliworker-*")] == [another_homes]
+    another_homes.rmdir()
+
+
+def test_a_log_of_calls_that_the_person_wants_is_still_written(rig, tmp_path):
+    settings = json.loads(rig.subject.user_config[0].read_text())
+    settings["model"] |= {"enableOpenAILogging": True, "openAILoggingDir": "~/calls"}
+    save(tmp_path / "settings.json", settings)
+    cut = rig.run(rig.script(Say("So far", stop="length")), env={"QWEN_HOME": str(tmp_path)})
+    ended(cut, "incomplete", "truncated")
+    assert any("So far" in it.read_text() for it in rig.box.home.glob("calls/openai-*.json"))
+    rig.stop_service()
+    shutil.rmtree(rig.box.home / "calls")

@@ -22,7 +22,7 @@ _PERMISSIONS: dict[str, Message] = {
 
 def environment(settings: Settings) -> dict[str, str]:
     """Our file takes the place of an administrator's, so it includes theirs."""
-    theirs = files.read(Path(settings.environment.get(_SETTINGS) or _ADMINISTRATORS))
+    theirs = files.read(_administrators_file(settings))
     ours = {
         "$version": 4,
         "security": {"folderTrust": {"enabled": True}},
@@ -39,6 +39,25 @@ def environment(settings: Settings) -> dict[str, str]:
     }
     # Without the last, it starts itself a second time.
     return {**settings.environment, **paths, "QWEN_CODE_NO_RELAUNCH": "true"}
+
+
+def own_log_folder(settings: Settings) -> Path | None:
+    """Where the person or their administrator has model calls logged, if they do."""
+    personal = files.folder(settings.environment, "QWEN_HOME", ".qwen")
+    folders = [personal, settings.directory / ".qwen"] if settings.trusted else [personal]
+    model: Message = {}
+    for file in (*(it / "settings.json" for it in folders), _administrators_file(settings)):
+        model |= files.peek(file, "model")
+    if not model.get("enableOpenAILogging"):
+        return None
+    folder = Path(model.get("openAILoggingDir") or "logs/openai")
+    if folder.is_relative_to("~"):
+        return files.home(settings.environment) / folder.relative_to("~")
+    return settings.directory / folder
+
+
+def _administrators_file(settings: Settings) -> Path:
+    return Path(settings.environment.get(_SETTINGS) or _ADMINISTRATORS)
 
 
 def _merged(theirs: Message, ours: Message) -> Message:

@@ -61,7 +61,9 @@ class QwenSession(AcpSession):
         self._steering: list[Message] = []
 
     async def spawn(self) -> Process:
-        self._calls = CallLog(files.temporary_folder(self.launch))
+        folder = files.temporary_folder(self.launch)
+        self._calls = CallLog(folder, _config.own_log_folder(self.settings))
+        self.launch.before_close(self._calls.collect)
         environment = _config.environment(self.settings)
         return await self.launch.spawn("--acp", *self._calls.arguments(), environment=environment)
 
