@@ -1,7 +1,6 @@
 import socket
 
 import httpx
-import psutil
 import pytest
 
 from cliworker.testing.conformance import Conformance, Questions, ended
@@ -52,9 +51,7 @@ def test_its_server_wants_a_password_that_no_command_sees(rig):
     result = rig.shared(rig.script(rig.subject.shell("env"), Say("Done.")))
     [step] = rig.steps(ended(result, "completed"))
     assert "MIMOCODE_SERVER_PASSWORD=" in step["output"].splitlines()
-    service = psutil.Process(rig.box.json("service", "status")["pid"])
-    sockets = (it for child in service.children(recursive=True) for it in child.net_connections())
-    addresses = [it.laddr for it in sockets if it.status == "LISTEN"]
+    addresses = rig.listening()
     assert {address.ip for address in addresses} == {"127.0.0.1"}
     assert httpx.get(f"http://127.0.0.1:{addresses[0].port}/session").status_code == 401
 

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import httpx
 import pytest
 
 from cliworker.testing import pins
@@ -89,3 +90,11 @@ def test_a_patch_passes_unasked_only_if_all_of_it_stays_in_the_project(rig):
 def test_a_prompt_that_begins_with_a_path_arrives(rig):
     prompt = f"/etc/hosts {rig.script(Say('Only text.'))}"
     assert ended(rig.shared(prompt), "completed")["reply"] == "Only text."
+
+
+def test_its_server_is_on_loopback_and_wants_a_password(rig):
+    ended(rig.shared(rig.script(Say("Done."))), "completed")
+    addresses = rig.listening()
+    assert {address.ip for address in addresses} == {"127.0.0.1"}
+    for address in addresses:
+        assert httpx.get(f"http://127.0.0.1:{address.port}/session").status_code == 401

@@ -132,6 +132,11 @@ class Rig:
     def read_user_config(self) -> list[bytes | None]:
         return [file.read_bytes() if file.exists() else None for file in self.subject.user_config]
 
+    def listening(self) -> list[Any]:
+        """The addresses at which the service's CLIs accept connections."""
+        clis = psutil.Process(self.box.json("service", "status")["pid"]).children(recursive=True)
+        return [it.laddr for cli in clis for it in cli.net_connections() if it.status == "LISTEN"]
+
     def stop_service(self) -> None:
         self.succeed("service", "stop", "--force")
 
