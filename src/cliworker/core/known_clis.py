@@ -17,8 +17,6 @@ class KnownCli:
     aliases: tuple[str, ...] = ()
     makers: tuple[str, ...] = ()
     everyday: tuple[str, ...] = ()
-    generic: bool = False
-    elsewhere: tuple[str, ...] = ()
     not_slips: tuple[str, ...] = ()
 
 

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cliworker.core.known_clis import KNOWN, KnownCli
-from cliworker.core.routing._grammar import Evidence
+from cliworker.core.known_clis import KNOWN
 from cliworker.core.routing._text import fold
 
 # Chinese has no spaces, so each character is a word. `codex-1` is one word, and so is not `codex`.
-_LETTER = r"[^\W\u2e80-\u9fff]"
+_LETTER = r"[^\W①-⓿\u2e80-\u9fff]"
 _WORD = re.compile(rf"{_LETTER}++(?>(?:-{_LETTER}++)*)|\w")
 _SHORTEST_WITH_SLIPS = 5
 _NOT_SLIPS = frozenset(word for cli in KNOWN.values() for word in cli.not_slips)
+
+CLI, WORKER, PLAIN_WORKER = "cli", "worker", "plain worker"
 
 
 class Target(NamedTuple):
@@ -23,22 +24,15 @@ class Target(NamedTuple):
 
 class Mention(NamedTuple):
     target: Target
-    needs: Evidence
-    elsewhere: tuple[str, ...]
-    """Words that show another meaning of this spelling."""
+    kind: str
+    """One of the three above or, for an everyday spelling such as `pi`, that spelling."""
     start: int
     end: int
-
-    @property
-    def is_plain_word(self) -> bool:
-        """Such as `docs` or `api`: a name only when addressed, and never what "it" means."""
-        return self.needs is Evidence.PERSON
 
 
 class _Meaning(NamedTuple):
     target: Target
-    needs: Evidence
-    elsewhere: tuple[str, ...] = ()
+    kind: str
 
 
 class _Lexicon(NamedTuple):
@@ -104,8 +98,7 @@ def _worker_lexicon(workers: tuple[str, ...]) -> _Lexicon:
 
 def _worker_meaning(name: str) -> _Meaning:
     """A plain word such as `docs` is mostly just that word, unlike `codex-1`."""
-    needs = Evidence.PERSON if name.isalpha() else Evidence.TOOL
-    return _Meaning(Target(name, is_worker=True), needs)
+    return _Meaning(Target(name, is_worker=True), PLAIN_WORKER if name.isalpha() else WORKER)
 
 
 @lru_cache(maxsize=8)
@@ -119,23 +112,22 @@ def _cli_lexicon(declared: _Declared) -> _Lexicon:
 
 def _spellings(name: str, alias: str) -> Iterator[tuple[str, _Meaning]]:
     known, alias = KNOWN.get(name), fold(alias).strip()
-    certain = _Meaning(Target(name), Evidence.TOOL)
-    meaning = _meaning(known, alias) if known else certain
+    certain = _Meaning(Target(name), CLI)
+    meaning = _Meaning(Target(name), alias) if known and alias in known.everyday else certain
     for maker in known.makers if known else ():
         for joint in " ", "'s ", "", "的", "的 ":
             yield fold(maker) + joint + alias, certain
     for space in " -":
-        yield alias.replace(" ", space).replace("-", space), meaning
         yield f"{alias}{space}cli", certain
-    for spelling in alias.replace(" ", ""), alias:
-        yield spelling, meaning
+    yield from ((spelling, meaning) for spelling in _spacings(name, alias))
 
 
-def _meaning(known: KnownCli, alias: str) -> _Meaning:
-    target = Target(known.name)
-    if alias not in known.everyday:
-        return _Meaning(target, Evidence.TOOL, known.elsewhere if alias == known.name else ())
-    return _Meaning(target, Evidence.PERSON if known.generic else Evidence.TASK, known.elsewhere)
+def _spacings(name: str, alias: str) -> list[str]:
+    """`oh my pi` in all three ways. But "have Codex work on it" does not name `codex-work`."""
+    words = re.split("[ -]", alias)
+    is_another_first = words[0] in KNOWN and words[0] != name
+    spaced = [] if is_another_first else [" ".join(words)]
+    return [alias, alias.replace(" ", ""), "-".join(words), *spaced]
 
 
 class _Slips:
