@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
 
 # The epoch and the local part keep pip from mistaking PyPI's unrelated "cliworker" for this one.
-__version__ = "1!0.1.0+src"
+__version__ = "1!0.2.0+src"
 
 __all__ = [
     "AnswerNeeded",
